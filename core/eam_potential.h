@@ -1,0 +1,74 @@
+/* An embedded-atom potential of any family. It never changes once made, so threads and Contexts can share it. */
+#ifndef MAT_EAM_POTENTIAL_H
+#define MAT_EAM_POTENTIAL_H
+
+#include "core/spline.h"
+
+MAT_BEGIN_C
+
+typedef enum { MAT_EAM_FUNCFL, MAT_EAM_ALLOY, MAT_EAM_FS, MAT_EAM_HE, MAT_EAM_ADP, MAT_EAM_CD } MatEamFormat;
+
+/* The samples as a file holds them, in Å and eV. These alone define a potential. */
+typedef struct {
+    MatEamFormat format;
+    int num_elements;
+    char **names;
+    int *atomic_numbers;
+    double *masses;
+    int rho_count, r_count;
+    double rho_spacing, r_spacing, cutoff;
+    double rho_min, rho_max; /* rho_min is the first sample's density: 0 except for eam/he */
+    double *embedding;       /* [element][rho_count] */
+    double *density;         /* fs and he: [source][host][r_count]; otherwise [source][r_count] */
+    double *r_phi;           /* [mat_pair_index(a, b)][r_count] */
+    double *dipole;          /* adp's u, laid out as r_phi; otherwise NULL */
+    double *quadrupole;      /* adp's w, likewise */
+    int num_mixing;          /* cd's h(x) = sum of mixing[k] x^k; otherwise 0 */
+    double *mixing;
+} MatEamTables;
+
+/* The splines are in nm and kJ/mol, and are laid out as the samples are. Densities keep the file's scale. */
+typedef struct {
+    MatEamTables tables;
+    double cutoff;
+    MatSpline *embedding; /* of rho - rho_min */
+    MatSpline *density, *r_phi;
+    MatSpline *dipole, *quadrupole; /* scaled so that |mu|^2 / 2 and Lambda:Lambda / 2 are in kJ/mol */
+} MatEamPotential;
+
+/* The place of an unordered pair in the order (0,0), (1,0), (1,1), (2,0)... */
+static inline int mat_pair_index(int a, int b) {
+    return a > b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a;
+}
+
+static inline bool mat_eam_density_depends_on_host(const MatEamTables *tables) {
+    return tables->format == MAT_EAM_FS || tables->format == MAT_EAM_HE;
+}
+
+static inline int mat_eam_density_index(const MatEamTables *tables, int source, int host) {
+    return mat_eam_density_depends_on_host(tables) ? source * tables->num_elements + host : source;
+}
+
+/* Checks and copies the tables, and builds their splines. */
+MatEamPotential *mat_eam_create(const MatEamTables *tables, MatError *error);
+void mat_eam_destroy(MatEamPotential *potential);
+
+/* Reads one file of any format, or mixes several funcfl files. `names` replaces the files' own unless it is NULL. */
+MatEamPotential *mat_eam_read(const char *const *paths, int num_paths, const char *const *names, int num_names,
+                              MatError *error);
+bool mat_eam_write(const MatEamPotential *potential, const char *path, MatError *error);
+MatEamPotential *mat_eam_zhou2004(const char *const *names, int num_names, MatError *error);
+
+/* The element's index, or -1 with an error that lists the known ones. */
+int mat_eam_find_element(const MatEamPotential *potential, const char *name, MatError *error);
+
+/* F(rho), continued beyond the table at both ends. */
+MatSample mat_eam_embedding(const MatEamPotential *potential, int element, double rho);
+bool mat_eam_is_past_table(const MatEamPotential *potential, double rho);
+
+/* These two ignore the cutoff, and need r > 0. */
+MatSample mat_eam_density(const MatEamPotential *potential, int source, int host, double r);
+MatSample mat_eam_pair(const MatEamPotential *potential, int a, int b, double r);
+
+MAT_END_C
+#endif

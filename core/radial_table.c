@@ -1,0 +1,68 @@
+#include "core/radial_table.h"
+
+#include <math.h>
+
+enum { FEWEST_PROBES = 6, MOST_PROBES = 256 };
+
+static MatSample charged_pair(const MatRadial *function, double r) {
+    const MatPairField *field = function->model->pair;
+    MatSample sum = mat_pair_short_range(field, function->a, function->b, r);
+    if (function->charge_product != 0) {
+        MatSample coulomb = mat_pair_coulomb(field, r);
+        sum.value += function->charge_product * coulomb.value;
+        sum.slope += function->charge_product * coulomb.slope;
+    }
+    return sum;
+}
+
+MatSample mat_radial_sample(const MatRadial *function, double r) {
+    const MatEamPotential *eam = function->model->eam;
+    int a = function->a, b = function->b;
+    if (function->kind == MAT_RADIAL_COULOMB)
+        return mat_pair_coulomb(function->model->pair, r);
+    if (!eam)
+        return charged_pair(function, r);
+    if (function->kind == MAT_RADIAL_DENSITY)
+        return mat_eam_density(eam, a, b, r);
+    if (function->kind == MAT_RADIAL_PAIR)
+        return mat_eam_pair(eam, a, b, r);
+    const MatSpline *splines = function->kind == MAT_RADIAL_DIPOLE ? eam->dipole : eam->quadrupole;
+    return mat_spline_at(&splines[mat_pair_index(a, b)], r);
+}
+
+double mat_radial_at(const MatRadial *function, double r) {
+    MatSample sample = mat_radial_sample(function, r);
+    return function->gradient ? sample.slope / r : sample.value;
+}
+
+void mat_radial_fit(const MatRadial *function, double r2_low, double r2_high, double c[4]) {
+    /* Chebyshev-Lobatto nodes. The ends are taken just inside, since a cutoff may sit exactly on one. */
+    static const double nodes[4] = {1e-10, 0.25, 0.75, 1 - 1e-10};
+    double y[4];
+    for (int k = 0; k < 4; k++)
+        y[k] = mat_radial_at(function, sqrt(r2_low + nodes[k] * (r2_high - r2_low)));
+    double near = y[1] - y[0], far = y[2] - y[0], end = y[3] - y[0];
+    c[0] = y[0];
+    c[1] = (24 * near - 8 * far + 3 * end) / 3;
+    c[2] = (-56 * near + 40 * far - 16 * end) / 3;
+    c[3] = (32 * near - 32 * far + 16 * end) / 3;
+}
+
+MatFitError mat_radial_fit_error(const MatRadial *function, double r2_low, double r2_high, const double c[4]) {
+    const MatEamPotential *eam = function->model->eam;
+    double file_rows = eam ? (sqrt(r2_high) - sqrt(r2_low)) / eam->r_phi[0].spacing : 0;
+    int probes = (int)fmin(FEWEST_PROBES + 1.5 * file_rows, MOST_PROBES);
+    MatFitError result = {0, 0, 0};
+    for (int k = 0; k < probes; k++) {
+        double t = (k + 0.5) / probes, r = sqrt(r2_low + t * (r2_high - r2_low));
+        double scale = function->gradient ? r : 1, exact = mat_radial_at(function, r);
+        double error = fabs(c[0] + t * (c[1] + t * (c[2] + t * c[3])) - exact) * scale;
+        if (!isfinite(error))
+            error = INFINITY;
+        result.worst = fmax(result.worst, error);
+        result.rms += error * error;
+        result.size = fmax(result.size, fabs(exact) * scale);
+    }
+    result.rms = sqrt(result.rms / probes);
+    return result;
+}

@@ -1,0 +1,44 @@
+/* Resamples a function of distance as cubics in r^2, which a kernel can look up without a square root. */
+#ifndef MAT_RADIAL_TABLE_H
+#define MAT_RADIAL_TABLE_H
+
+#include "core/model.h"
+
+MAT_BEGIN_C
+
+typedef enum {
+    MAT_RADIAL_DENSITY,    /* what element a gives a host of element b */
+    MAT_RADIAL_PAIR,       /* EAM's phi, or the short-range terms plus charge_product times Coulomb */
+    MAT_RADIAL_COULOMB,    /* of two unit charges */
+    MAT_RADIAL_DIPOLE,     /* adp's u */
+    MAT_RADIAL_QUADRUPOLE, /* adp's w */
+} MatRadialKind;
+
+/* Names one of a model's functions of distance. */
+typedef struct {
+    const MatModel *model;
+    MatRadialKind kind;
+    int a, b;
+    double charge_product;
+    bool gradient; /* slope / r, which multiplies a displacement to give a force, in place of the value */
+} MatRadial;
+
+MatSample mat_radial_sample(const MatRadial *function, double r);
+
+/* The value, or slope / r for a gradient. */
+double mat_radial_at(const MatRadial *function, double r);
+
+/* Fits c[0] + c[1] t + c[2] t^2 + c[3] t^3, for t from 0 to 1 as r^2 goes from r2_low to r2_high. It is exact at both
+ * ends, so neighboring rows join. */
+void mat_radial_fit(const MatRadial *function, double r2_low, double r2_high, double c[4]);
+
+typedef struct {
+    double worst, rms; /* of the fit's error: in the value, or in the slope for a gradient */
+    double size;       /* the largest magnitude of the same quantity */
+} MatFitError;
+
+/* Measures a fit against the function, at enough points to see every row of a file's own table. */
+MatFitError mat_radial_fit_error(const MatRadial *function, double r2_low, double r2_high, const double c[4]);
+
+MAT_END_C
+#endif
