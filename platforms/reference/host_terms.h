@@ -1,0 +1,66 @@
+/* The parts of an evaluation that need no neighbor list, in double, for every host engine. */
+#ifndef MAT_HOST_TERMS_H
+#define MAT_HOST_TERMS_H
+
+#include "platforms/reference/host_engine.h"
+
+MAT_BEGIN_C
+
+/* The arguments of one evaluation. The functions below add to its forces, totals and per-particle arrays. */
+typedef struct {
+    const MatModel *model;
+    const MatFrame *frame;
+    const MatRequest *request;
+    MatTotals *totals;
+    MatError *error;
+} MatEvaluation;
+
+/* For each particle, the particles that it has an exception with. Leave every image of those out of a neighbor list:
+ * mat_add_exceptions computes them all, so it does not matter when another image becomes the nearest. */
+typedef struct {
+    int *first;    /* [N + 1], or NULL if there are no exceptions */
+    int *partners; /* particle i's are partners[first[i]] up to partners[first[i + 1]], in ascending order */
+} MatPartners;
+
+bool mat_partners_create(MatPartners *partners, const MatModel *model, MatError *error);
+void mat_partners_destroy(MatPartners *partners);
+bool mat_are_partners(const MatPartners *partners, int i, int j);
+
+/* Adds one pair: d = x_i - x_j, and `force` acts on i. Each particle gets half of the energy and the virial. */
+void mat_add_pair(const MatEvaluation *evaluation, int i, int j, const double d[3], double energy,
+                  const double force[3]);
+
+/* Adds the full Coulomb and short-range interaction of one image of a pair, and raises its faults. */
+bool mat_add_charged_pair(const MatEvaluation *evaluation, int i, int j, const double d[3]);
+
+/* Adds exceptions begin to end. Positions must be finite. */
+bool mat_add_exceptions(const MatEvaluation *evaluation, int begin, int end);
+
+/* Adds the Coulomb self energies, the tail correction and PME's background. Free when only forces are asked for. */
+bool mat_add_self_and_volume_terms(const MatEvaluation *evaluation);
+
+/* Adds PME's reciprocal part, or nothing under another method. Positions must be finite. `single_precision` lets the
+ * forces and the energy come from OpenMM's threaded float PME. */
+bool mat_add_reciprocal(const MatEvaluation *evaluation, const MatHostServices *services, bool single_precision);
+
+/* What the first EAM pass sums for one atom, with d = x_i - x_j. */
+typedef struct {
+    double rho;
+    double rho_second;   /* cd: the part of rho that comes from the file's second element */
+    double mixed_pairs;  /* cd: the sum of the unscaled phi over this atom's A-B pairs */
+    double mu[3];        /* adp: the sum of u d */
+    double lambda[3][3]; /* adp: the sum of w d⊗d */
+} MatEamSums;
+
+/* What the second pass needs. The density that j gives i is weighted by by_rho, plus by_rho_second if j is of the
+ * second element. An A-B pair term is scaled by the mean of its atoms' pair_scale. */
+typedef struct {
+    double energy; /* the embedding and adp terms */
+    double by_rho, by_rho_second;
+    double pair_scale; /* cd's h(x); NAN if the density is 0, which leaves the pair unscaled; otherwise 1 */
+} MatEamSite;
+
+MatEamSite mat_eam_site(const MatEamPotential *potential, int element, const MatEamSums *sums);
+
+MAT_END_C
+#endif
