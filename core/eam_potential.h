@@ -6,6 +6,15 @@
 
 MAT_BEGIN_C
 
+/* Limits, far above what published potentials need. */
+enum {
+    MAT_EAM_MAX_ELEMENTS = 128,
+    MAT_EAM_MAX_SAMPLES = 2000000,        /* in one table */
+    MAT_EAM_MAX_TOTAL_SAMPLES = 40000000, /* in all tables together */
+    MAT_EAM_MAX_MIXING = 32,
+    MAT_EAM_MAX_NAME = 63,
+};
+
 typedef enum { MAT_EAM_FUNCFL, MAT_EAM_ALLOY, MAT_EAM_FS, MAT_EAM_HE, MAT_EAM_ADP, MAT_EAM_CD } MatEamFormat;
 
 /* The samples as a file holds them, in Å and eV. These alone define a potential. */
@@ -31,9 +40,11 @@ typedef struct {
 typedef struct {
     MatEamTables tables;
     double cutoff;
-    MatSpline *embedding; /* of rho - rho_min */
+    MatSpline *embedding; /* of rho - rho_min; mat_eam_embedding continues it beyond the table */
     MatSpline *density, *r_phi;
     MatSpline *dipole, *quadrupole; /* scaled so that |mu|^2 / 2 and Lambda:Lambda / 2 are in kJ/mol */
+    char comment[768];              /* the file's comment lines, which credit its authors, joined into one */
+    char notes[1024];               /* what the reader mended or ignored, one sentence a line */
 } MatEamPotential;
 
 /* The place of an unordered pair in the order (0,0), (1,0), (1,1), (2,0)... */
@@ -49,13 +60,38 @@ static inline int mat_eam_density_index(const MatEamTables *tables, int source, 
     return mat_eam_density_depends_on_host(tables) ? source * tables->num_elements + host : source;
 }
 
-/* Checks and copies the tables, and builds their splines. */
+static inline int mat_eam_num_pairs(const MatEamTables *tables) {
+    return tables->num_elements * (tables->num_elements + 1) / 2;
+}
+
+static inline int mat_eam_num_densities(const MatEamTables *tables) {
+    return tables->num_elements * (mat_eam_density_depends_on_host(tables) ? tables->num_elements : 1);
+}
+
+/* The LAMMPS pair style that reads this format. */
+const char *mat_eam_format_name(MatEamFormat format);
+
+/* Checks the format, the counts and the grids, and touches no array. Call it before allocating for them. */
+bool mat_eam_check_shape(const MatEamTables *tables, MatError *error);
+
+/* Allocates zeroed arrays for tables whose shape is set. Free them even if this fails. */
+bool mat_eam_tables_allocate(MatEamTables *tables, MatError *error);
+void mat_eam_tables_free(MatEamTables *tables);
+
+/* The index of the first sample that makes a table invalid, or -1. Samples that are not finite are allowed at the
+ * start, where formulas diverge, and mat_eam_create replaces those. */
+int mat_eam_find_bad_sample(const double *samples, int count);
+bool mat_eam_is_finite_sample(double sample);
+
+/* Checks and copies the tables, and builds their splines. A rho_max of 0 stands for the end of the table. */
 MatEamPotential *mat_eam_create(const MatEamTables *tables, MatError *error);
 void mat_eam_destroy(MatEamPotential *potential);
 
 /* Reads one file of any format, or mixes several funcfl files. `names` replaces the files' own unless it is NULL. */
 MatEamPotential *mat_eam_read(const char *const *paths, int num_paths, const char *const *names, int num_names,
                               MatError *error);
+/* Writes the potential's own format, and setfl for funcfl. A setfl potential becomes eam/fs if the path ends in ".fs".
+ * A failure leaves what was at the path untouched. */
 bool mat_eam_write(const MatEamPotential *potential, const char *path, MatError *error);
 MatEamPotential *mat_eam_zhou2004(const char *const *names, int num_names, MatError *error);
 
