@@ -21,6 +21,11 @@ static bool check_grid(const char *name, int count, double spacing, MatError *er
     return true;
 }
 
+double mat_eam_total_samples(const MatEamTables *tables) {
+    int radial = mat_eam_num_densities(tables) + mat_eam_num_pairs(tables) * (tables->format == MAT_EAM_ADP ? 3 : 1);
+    return (double)tables->num_elements * tables->rho_count + (double)radial * tables->r_count;
+}
+
 bool mat_eam_check_shape(const MatEamTables *tables, MatError *error) {
     int n = tables->num_elements;
     if ((unsigned)tables->format > MAT_EAM_CD)
@@ -33,8 +38,7 @@ bool mat_eam_check_shape(const MatEamTables *tables, MatError *error) {
         return false;
     if (!(tables->cutoff > 0 && tables->cutoff < 1e50))
         return mat_fail(error, "The cutoff is %g; expected a positive, finite number.", tables->cutoff);
-    int radial = mat_eam_num_densities(tables) + mat_eam_num_pairs(tables) * (tables->format == MAT_EAM_ADP ? 3 : 1);
-    double total = (double)n * tables->rho_count + (double)radial * tables->r_count;
+    double total = mat_eam_total_samples(tables);
     if (total > MAT_EAM_MAX_TOTAL_SAMPLES)
         return mat_fail(error, "The tables hold %.0f values in all; expected no more than the limit of %d.", total,
                         MAT_EAM_MAX_TOTAL_SAMPLES);
@@ -83,23 +87,14 @@ void mat_eam_tables_free(MatEamTables *tables) {
     *tables = (MatEamTables){0};
 }
 
-/* Some programs write the largest double for infinity, and a spline through that would overflow. */
-bool mat_eam_is_finite_sample(double sample) {
-    return fabs(sample) < 1e100;
-}
-
-static int count_diverging_samples(const double *samples, int count) {
-    int k = 0;
-    while (k <= count / 100 && !mat_eam_is_finite_sample(samples[k]))
-        k++;
-    return k;
-}
-
-int mat_eam_find_bad_sample(const double *samples, int count) {
-    for (int k = count_diverging_samples(samples, count); k < count; k++)
-        if (!mat_eam_is_finite_sample(samples[k]))
-            return k;
-    return -1;
+void mat_eam_extrapolate_start(double *y, int count) {
+    int diverging = 0;
+    while (diverging < mat_eam_max_diverging(count) && !mat_eam_is_finite_sample(y[diverging]))
+        diverging++;
+    for (int k = diverging - 1; k >= 0; k--) {
+        double extrapolated = 2 * y[k + 1] - y[k + 2];
+        y[k] = mat_eam_is_finite_sample(extrapolated) ? extrapolated : y[k + 1];
+    }
 }
 
 /* A name must survive being written to a file and read back. */
@@ -118,7 +113,8 @@ static bool copy_elements(MatEamTables *to, const MatEamTables *from, MatError *
     for (int i = 0; i < from->num_elements; i++) {
         const char *name = from->names[i];
         if (!is_valid_name(name))
-            return mat_fail(error, "'%.100s' cannot name an element: use 1 to %d characters, with no spaces or comments.",
+            return mat_fail(error,
+                            "'%.100s' cannot name an element: use 1 to %d characters, with no spaces or comments.",
                             name ? name : "", MAT_EAM_MAX_NAME);
         for (int j = 0; j < i; j++)
             if (strcmp(name, to->names[j]) == 0)
@@ -174,13 +170,10 @@ static bool build_splines(const Function *f, MatError *error) {
     for (int i = 0; i < f->num_tables; i++) {
         size_t offset = (size_t)i * (size_t)f->count;
         double *y = memcpy(f->samples + offset, f->given + offset, (size_t)f->count * sizeof *y);
-        int bad = mat_eam_find_bad_sample(y, f->count);
-        if (bad >= 0)
-            return mat_fail(error, "Value %d of %s table %d is %g; it must be finite.", bad, f->name, i, y[bad]);
-        for (int k = count_diverging_samples(y, f->count) - 1; k >= 0; k--) {
-            double extrapolated = 2 * y[k + 1] - y[k + 2];
-            y[k] = mat_eam_is_finite_sample(extrapolated) ? extrapolated : y[k + 1];
-        }
+        mat_eam_extrapolate_start(y, f->count);
+        for (int k = 0; k < f->count; k++)
+            if (!mat_eam_is_finite_sample(y[k]))
+                return mat_fail(error, "Value %d of %s table %d is %g; it must be finite.", k, f->name, i, y[k]);
         if (!mat_spline_create(&(*f->splines)[i], y, f->count, f->spacing, f->scale, error))
             return false;
     }

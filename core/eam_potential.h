@@ -36,6 +36,12 @@ typedef struct {
     double *mixing;
 } MatEamTables;
 
+/* Text for people, in the file's own encoding. */
+typedef struct {
+    char comment[768]; /* the file's comment lines, which credit its authors, joined into one */
+    char notes[2048];  /* what the reader mended or ignored, one sentence a line */
+} MatEamRemarks;
+
 /* The splines are in nm and kJ/mol, and are laid out as the samples are. Densities keep the file's scale. */
 typedef struct {
     MatEamTables tables;
@@ -43,8 +49,7 @@ typedef struct {
     MatSpline *embedding; /* of rho - rho_min; mat_eam_embedding continues it beyond the table */
     MatSpline *density, *r_phi;
     MatSpline *dipole, *quadrupole; /* scaled so that |mu|^2 / 2 and Lambda:Lambda / 2 are in kJ/mol */
-    char comment[768];              /* the file's comment lines, which credit its authors, joined into one */
-    char notes[1024];               /* what the reader mended or ignored, one sentence a line */
+    MatEamRemarks remarks;
 } MatEamPotential;
 
 /* The place of an unordered pair in the order (0,0), (1,0), (1,1), (2,0)... */
@@ -78,10 +83,19 @@ bool mat_eam_check_shape(const MatEamTables *tables, MatError *error);
 bool mat_eam_tables_allocate(MatEamTables *tables, MatError *error);
 void mat_eam_tables_free(MatEamTables *tables);
 
-/* The index of the first sample that makes a table invalid, or -1. Samples that are not finite are allowed at the
- * start, where formulas diverge, and mat_eam_create replaces those. */
-int mat_eam_find_bad_sample(const double *samples, int count);
-bool mat_eam_is_finite_sample(double sample);
+double mat_eam_total_samples(const MatEamTables *tables);
+
+/* Some programs write the largest double for infinity, and a spline through that would overflow. */
+static inline bool mat_eam_is_finite_sample(double sample) {
+    return sample > -1e100 && sample < 1e100;
+}
+
+/* How many samples at the start of a table, where formulas diverge, need not be finite. They are extrapolated. */
+static inline int mat_eam_max_diverging(int count) {
+    return 1 + count / 100;
+}
+
+void mat_eam_extrapolate_start(double *samples, int count);
 
 /* Checks and copies the tables, and builds their splines. A rho_max of 0 stands for the end of the table. */
 MatEamPotential *mat_eam_create(const MatEamTables *tables, MatError *error);

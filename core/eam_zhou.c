@@ -177,7 +177,7 @@ MatEamPotential *mat_eam_zhou2004(const char *const *names, int num_names, MatEr
     }
     mat_eam_tables_free(&tables);
     if (potential)
-        snprintf(potential->comment, sizeof potential->comment,
+        snprintf(potential->remarks.comment, sizeof potential->remarks.comment,
                  "Zhou, Johnson and Wadley, Phys. Rev. B 69, 144113 (2004); "
                  "Cr from Lin, Johnson and Zhigilei, Phys. Rev. B 77, 214108 (2008)");
     return potential;
