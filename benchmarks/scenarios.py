@@ -157,7 +157,9 @@ def cascade(job: Job) -> Measurement:
     crystal, context = dynamics.crystal, dynamics.context
 
     def velocities() -> Array:
-        return np.asarray(context.getState(velocities=True).getVelocities(asNumpy=True) / (unit.nanometer / unit.picosecond))
+        return np.asarray(
+            context.getState(velocities=True).getVelocities(asNumpy=True) / (unit.nanometer / unit.picosecond)
+        )
 
     def measure() -> Figures:
         dynamics.warm_up()
