@@ -24,7 +24,8 @@ static inline double mat_dot(const double a[3], const double b[3]) {
 /* moved = x + shift[0] a + shift[1] b + shift[2] c. The two may be the same array. */
 static inline void mat_box_translate(const MatBox *box, const double x[3], const double shift[3], double moved[3]) {
     for (int k = 0; k < 3; k++)
-        moved[k] = x[k] + (shift[0] * box->vectors[0][k] + shift[1] * box->vectors[1][k] + shift[2] * box->vectors[2][k]);
+        moved[k] =
+            x[k] + (shift[0] * box->vectors[0][k] + shift[1] * box->vectors[1][k] + shift[2] * box->vectors[2][k]);
 }
 
 /* Replaces a displacement by its shortest image, however small or tilted the box is. */

@@ -282,8 +282,8 @@ static bool check_images(const Build *build) {
         int b = (a + 1) % 3, c = (a + 2) % 3;
         determinant += gram[0][a] * (gram[1][b] * gram[2][c] - gram[1][c] * gram[2][b]);
         if (box->periodic[b] && box->periodic[c])
-            neighbors = fmax(neighbors, ball_measure(2, range * range) /
-                                            sqrt(gram[b][b] * gram[c][c] - gram[b][c] * gram[b][c]));
+            neighbors = fmax(neighbors,
+                             ball_measure(2, range * range) / sqrt(gram[b][b] * gram[c][c] - gram[b][c] * gram[b][c]));
     }
     int stride = dimensions == 3 ? model->num_particles : model->num_particles / DENSITY_PROBES + 1;
     bool occupied = false;

@@ -6,6 +6,12 @@
 
 MAT_BEGIN_C
 
+#define MAT_MAX_PAIR_TYPES 256
+#define MAT_MAX_TABULATED_VALUES 1000000
+
+/* Closer than this, every function keeps the value and the slope that it has here, so that all stay finite. */
+#define MAT_PAIR_MIN_DISTANCE 1e-6
+
 typedef enum {
     MAT_COULOMB_NONE,
     MAT_COULOMB_CUTOFF,

@@ -6,6 +6,9 @@
 
 MAT_BEGIN_C
 
+/* Two particles closer than this, in nm, differ by the rounding of a periodic shift at most. */
+#define MAT_SAME_POINT 1e-12
+
 /* The arguments of one evaluation. The functions below add to its forces, totals and per-particle arrays. */
 typedef struct {
     const MatModel *model;
@@ -25,6 +28,10 @@ typedef struct {
 bool mat_partners_create(MatPartners *partners, const MatModel *model, MatError *error);
 void mat_partners_destroy(MatPartners *partners);
 bool mat_are_partners(const MatPartners *partners, int i, int j);
+
+/* These add to a particle's share and to the total. */
+void mat_add_energy(const MatEvaluation *evaluation, int particle, double energy);
+void mat_add_virial(const MatEvaluation *evaluation, int particle, int a, int b, double virial);
 
 /* Adds one pair: d = x_i - x_j, and `force` acts on i. Each particle gets half of the energy and the virial. */
 void mat_add_pair(const MatEvaluation *evaluation, int i, int j, const double d[3], double energy,

@@ -1,0 +1,9 @@
+#include "platforms/reference/HostKernel.h"
+#include "platforms/reference/reference_engine.h"
+
+extern "C" void registerPlatforms() {}
+
+extern "C" void registerKernelFactories() {
+    OpenMMMaterials::registerHostEngine("Reference", mat_reference_engine);
+    OpenMMMaterials::registerHostEngine("CPU", mat_reference_engine);
+}

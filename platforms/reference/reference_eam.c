@@ -1,0 +1,110 @@
+#include "platforms/reference/reference_eam.h"
+
+enum { CD_SECOND_ELEMENT = 1 };
+
+/* cd scales the pairs between the file's first two elements. */
+static bool is_mixed_pair(const MatEamPotential *eam, int a, int b) {
+    return eam->tables.format == MAT_EAM_CD && a + b == 1;
+}
+
+static void add_multipoles(const MatEamPotential *eam, int index, const MatNeighbors *pair, MatEamSums *sums) {
+    double u = mat_spline_at(&eam->dipole[index], pair->r).value;
+    double w = mat_spline_at(&eam->quadrupole[index], pair->r).value;
+    for (int a = 0; a < 3; a++) {
+        sums[pair->i].mu[a] += u * pair->d[a];
+        sums[pair->j].mu[a] -= u * pair->d[a];
+        for (int b = 0; b < 3; b++) {
+            sums[pair->i].lambda[a][b] += w * pair->d[a] * pair->d[b];
+            sums[pair->j].lambda[a][b] += w * pair->d[a] * pair->d[b];
+        }
+    }
+}
+
+static void add_density(MatEamSums *host, int source, double density) {
+    host->rho += density;
+    if (source == CD_SECOND_ELEMENT)
+        host->rho_second += density;
+}
+
+static void sum_mixed_pairs(const MatModel *model, const MatPairList *list, MatEamSums *sums) {
+    for (size_t k = 0; k < list->count; k++) {
+        MatNeighbors pair = mat_pair_list_get(list, k);
+        int a = model->types[pair.i], b = model->types[pair.j];
+        if (is_mixed_pair(model->eam, a, b) && sums[pair.i].rho != 0 && sums[pair.j].rho != 0) {
+            double phi = mat_eam_pair(model->eam, a, b, pair.r).value;
+            sums[pair.i].mixed_pairs += phi;
+            sums[pair.j].mixed_pairs += phi;
+        }
+    }
+}
+
+int mat_reference_densities(const MatEvaluation *evaluation, const MatPairList *list, MatEamSums *sums,
+                            MatEamSite *sites) {
+    const MatModel *model = evaluation->model;
+    const MatEamPotential *eam = model->eam;
+    for (size_t k = 0; k < list->count; k++) {
+        MatNeighbors pair = mat_pair_list_get(list, k);
+        int a = model->types[pair.i], b = model->types[pair.j];
+        double at_i = mat_eam_density(eam, b, a, pair.r).value;
+        double at_j = a == b ? at_i : mat_eam_density(eam, a, b, pair.r).value;
+        add_density(&sums[pair.i], b, at_i);
+        add_density(&sums[pair.j], a, at_j);
+        if (eam->tables.format == MAT_EAM_ADP)
+            add_multipoles(eam, mat_pair_index(a, b), &pair, sums);
+    }
+    if (eam->tables.format == MAT_EAM_CD)
+        sum_mixed_pairs(model, list, sums);
+
+    int past_table = 0;
+    for (int i = 0; i < model->num_particles; i++)
+        if (model->types[i] != MAT_NO_TYPE) {
+            sites[i] = mat_eam_site(eam, model->types[i], &sums[i]);
+            mat_add_energy(evaluation, i, sites[i].energy);
+            past_table += mat_eam_is_past_table(eam, sums[i].rho);
+        }
+    return past_table;
+}
+
+/* With m = mu_i - mu_j, S = Lambda_i + Lambda_j and n = tr S, the force on i gains
+ * -[u m + u' (m.d) d/r + 2 w S d + w' (d.S.d) d/r - (n/3)(r w' + 2 w) d]. */
+static void add_multipole_force(const MatEamPotential *eam, int index, const MatNeighbors *pair, const MatEamSums *sums,
+                                double force[3]) {
+    MatSample u = mat_spline_at(&eam->dipole[index], pair->r), w = mat_spline_at(&eam->quadrupole[index], pair->r);
+    const MatEamSums *first = &sums[pair->i], *second = &sums[pair->j];
+    const double *d = pair->d, r = pair->r;
+    double m[3], s_d[3], trace = 0;
+    for (int a = 0; a < 3; a++) {
+        m[a] = first->mu[a] - second->mu[a];
+        s_d[a] = mat_dot(first->lambda[a], d) + mat_dot(second->lambda[a], d);
+        trace += first->lambda[a][a] + second->lambda[a][a];
+    }
+    double along = (u.slope * mat_dot(m, d) + w.slope * mat_dot(s_d, d)) / r - trace / 3 * (r * w.slope + 2 * w.value);
+    for (int a = 0; a < 3; a++)
+        force[a] -= u.value * m[a] + 2 * w.value * s_d[a] + along * d[a];
+}
+
+static double density_weight(const MatEamSite *host, int source) {
+    return host->by_rho + (source == CD_SECOND_ELEMENT ? host->by_rho_second : 0);
+}
+
+void mat_reference_eam_forces(const MatEvaluation *evaluation, const MatPairList *list, const MatEamSums *sums,
+                              const MatEamSite *sites) {
+    const MatModel *model = evaluation->model;
+    const MatEamPotential *eam = model->eam;
+    for (size_t k = 0; k < list->count; k++) {
+        MatNeighbors pair = mat_pair_list_get(list, k);
+        const MatEamSite *first = &sites[pair.i], *second = &sites[pair.j];
+        int a = model->types[pair.i], b = model->types[pair.j];
+        double at_i = mat_eam_density(eam, b, a, pair.r).slope;
+        double at_j = a == b ? at_i : mat_eam_density(eam, a, b, pair.r).slope;
+        MatSample phi = mat_eam_pair(eam, a, b, pair.r);
+        double scale = (first->pair_scale + second->pair_scale) / 2;
+        if (!is_mixed_pair(eam, a, b) || isnan(scale))
+            scale = 1;
+        double slope = density_weight(first, b) * at_i + density_weight(second, a) * at_j + scale * phi.slope;
+        double along = -slope / pair.r, force[3] = {along * pair.d[0], along * pair.d[1], along * pair.d[2]};
+        if (eam->tables.format == MAT_EAM_ADP)
+            add_multipole_force(eam, mat_pair_index(a, b), &pair, sums, force);
+        mat_add_pair(evaluation, pair.i, pair.j, pair.d, scale * phi.value, force);
+    }
+}
