@@ -176,31 +176,49 @@ static Label label_table(const Parser *p, const char *function, int a, int b) {
     return label;
 }
 
+typedef struct {
+    MatSpan word;
+    double value;
+} Number;
+
+/* Takes the next number, from this line or a later one. */
+static bool next_number(MatScanner *text, Number *number) {
+    if (!mat_scanner_has_word(text) && !mat_scanner_line(text))
+        return false;
+    number->word.start = text->line.start;
+    bool found = mat_scanner_number(text, &number->value);
+    number->word.end = text->line.start;
+    return found;
+}
+
+/* A file that stops within its last number can leave a valid one, far too large for the loss of its exponent. */
+static bool lost_exponent(const MatScanner *text, Number last, Number previous) {
+    return last.word.end == text->rest.end && mat_span_length(last.word) < mat_span_length(previous.word) &&
+           previous.value != 0 && fabs(last.value) > 100 * fabs(previous.value);
+}
+
 /* Reads table `index` of `tables`. Each starts on a new line, and values left on its last line are dropped. */
 static bool read_table(Parser *p, double *tables, int index, int count, double unit, Label label) {
     MatScanner *text = &p->text;
     text->line.start = text->line.end;
-    double *samples = tables ? tables + (size_t)index * (size_t)count : NULL;
     int diverging = 0;
+    Number number = {0};
     for (int k = 0; k < count; k++) {
-        double value;
-        MatSpan word;
-        const char *before = text->line.start;
-        if (!mat_scanner_number(text, &value)) {
-            MatScanner ahead = *text;
-            bool found = !mat_scanner_word(&ahead, &word) && mat_scanner_line(text);
-            before = text->line.start;
-            if (!found || !mat_scanner_number(text, &value))
-                return mat_scanner_expected(text, p->error, "a number (value %d of %d in %s)", k + 1, count,
-                                            label.text);
-        }
-        if (!mat_eam_is_finite_sample(value) && (k != diverging++ || diverging > mat_eam_max_diverging(count))) {
-            text->line.start = before;
-            return mat_scanner_expected(text, p->error, "a finite number (value %d of %d in %s)", k + 1, count,
+        Number previous = number;
+        const char *expected = NULL;
+        if (!next_number(text, &number))
+            return mat_scanner_expected(text, p->error, "a number (value %d of %d in %s)", k + 1, count, label.text);
+        if (!mat_eam_is_finite_sample(number.value) && (k != diverging++ || diverging > mat_eam_max_diverging(count)))
+            expected = "a finite number";
+        else if (k == count - 1 && lost_exponent(text, number, previous))
+            expected = "the whole of the last value";
+        if (expected) {
+            text->line.start = number.word.start;
+            return mat_scanner_expected(text, p->error, "%s (value %d of %d in %s)", expected, k + 1, count,
                                         label.text);
         }
-        if (samples)
-            samples[k] = value * unit;
+        if (tables)
+            tables[(size_t)index * (size_t)count + (size_t)k] = number.value * unit;
     }
     if (diverging)
         mat_eam_note(p->remarks, "%s starts with INF or NaN, which was replaced by extrapolation.", label.text);

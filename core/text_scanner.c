@@ -87,6 +87,10 @@ bool mat_scanner_line(MatScanner *scanner) {
     return false;
 }
 
+bool mat_scanner_has_word(MatScanner *scanner) {
+    return skip_spaces(&scanner->line);
+}
+
 bool mat_scanner_word(MatScanner *scanner, MatSpan *word) {
     bool found = skip_spaces(&scanner->line);
     const char *p = scanner->line.start;

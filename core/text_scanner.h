@@ -30,6 +30,9 @@ bool mat_scanner_raw_line(MatScanner *scanner);
 /* Moves to the next line that has a word before any '#', and drops its comment. */
 bool mat_scanner_line(MatScanner *scanner);
 
+/* Moves to the start of the next word of the current line, if there is one. */
+bool mat_scanner_has_word(MatScanner *scanner);
+
 /* Takes the next word of the current line. */
 bool mat_scanner_word(MatScanner *scanner, MatSpan *word);
 
