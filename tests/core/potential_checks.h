@@ -3,22 +3,7 @@
 #define POTENTIAL_CHECKS_H
 
 #include "core/eam_parser.h"
-
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define CHECK(condition) check((condition), #condition, "", __FILE__, __LINE__)
-#define CHECK_NEAR(value, expected, tolerance) CHECK(fabs((value) - (expected)) <= (tolerance))
-#define CHECK_SAYS(text, part) check(strstr((text), (part)) != NULL, (part), (text), __FILE__, __LINE__)
-
-static inline void check(bool holds, const char *what, const char *detail, const char *file, int line) {
-    if (!holds) {
-        fprintf(stderr, "%s:%d: failed: %s\n%s\n", file, line, what, detail);
-        abort();
-    }
-}
+#include "tests/core/checks.h"
 
 /* Parses from a buffer of exactly this size, so that ASan sees a read past its end. */
 static inline MatEamPotential *parse_bytes(const char *text, size_t size, MatError *error) {
