@@ -1,0 +1,9 @@
+/* The whole C++ API. Quantities are in nm, kJ/mol and e, and every error is an OpenMM::OpenMMException. */
+#ifndef OPENMM_MATERIALS_H
+#define OPENMM_MATERIALS_H
+
+#include "openmm/materials/ChargedPairForce.h"
+#include "openmm/materials/EAMForce.h"
+#include "openmm/materials/Plugins.h"
+
+#endif

@@ -1,0 +1,122 @@
+#ifndef OPENMM_MATERIALS_CHARGED_PAIR_FORCE_H
+#define OPENMM_MATERIALS_CHARGED_PAIR_FORCE_H
+
+#include "openmm/materials/MaterialsForce.h"
+#include "openmm/materials/PairForm.h"
+#include <cstdint>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace OpenMMMaterials {
+
+/** One short-range term between two types. */
+struct PairTerm {
+    std::string type1, type2;
+    PairForm form;
+    std::optional<double> cutoff = std::nullopt;      /* the force's own unless set */
+    bool shift = false;                               /* subtract the energy at the cutoff */
+    std::optional<double> switchStart = std::nullopt; /* from here, add a polynomial that ends the term smoothly */
+
+    bool operator==(const PairTerm &other) const {
+        return type1 == other.type1 && type2 == other.type2 && form == other.form && cutoff == other.cutoff &&
+               shift == other.shift && switchStart == other.switchStart;
+    }
+};
+
+/**
+ * Coulomb's law plus short-range terms by pair of types, for ionic solids, melts and glasses. Terms on one pair add up,
+ * and a pair with no term feels only the charges. The box may be smaller than the cutoff.
+ *
+ * For a molecular system that needs only Lennard-Jones and PME, OpenMM's NonbondedForce serves as well.
+ */
+class ChargedPairForce : public MaterialsForce {
+public:
+    enum CoulombMethod : int { NoCoulomb, Cutoff, Debye, Wolf, DSF, PME };
+    enum MixingRule : int { NoMixing, LorentzBerthelot, Geometric };
+
+    explicit ChargedPairForce(double cutoff);
+
+    double getCutoffDistance() const { return cutoff; }
+    void setCutoffDistance(double cutoff);
+
+    /** A Context refuses charged particles until a method has been chosen, even if the choice is NoCoulomb. */
+    CoulombMethod getCoulombMethod() const { return method.value_or(NoCoulomb); }
+    void setCoulombMethod(CoulombMethod method);
+    bool hasCoulombMethod() const { return method.has_value(); }
+
+    /** α for Wolf and DSF, and κ for Debye, in 1/nm. */
+    double getDampingParameter() const { return damping; }
+    void setDampingParameter(double damping);
+
+    /** As in NonbondedForce. Only PME uses it. */
+    double getEwaldErrorTolerance() const { return ewaldTolerance; }
+    void setEwaldErrorTolerance(double tolerance);
+
+    double getDielectric() const { return dielectric; }
+    void setDielectric(double dielectric);
+
+    /** How Lennard-Jones terms between unlike types follow from those between like types. */
+    MixingRule getMixingRule() const { return mixing; }
+    void setMixingRule(MixingRule rule);
+
+    /** Whether to add the short-range terms past their cutoffs, for a uniform density. */
+    bool getUseTailCorrection() const { return tailCorrection; }
+    void setUseTailCorrection(bool use) { assign(tailCorrection, use); }
+
+    /** Each of these returns the index of the first particle that it adds. */
+    int addParticle(const TypeName &type, double charge);
+    int addParticles(const std::vector<TypeName> &types, const std::vector<double> &charges);
+
+    /** Particle i is of the type names[codes[i]], or takes no part if its code is MAT_NO_TYPE. */
+    int addParticles(const std::vector<std::string> &names, const int *codes, const double *charges, int count);
+
+    void getParticleParameters(int index, TypeName &type, double &charge) const;
+    void setParticleParameters(int index, const TypeName &type, double charge);
+    const std::vector<double> &getCharges() const { return charges; }
+
+    int getNumPairTerms() const { return static_cast<int>(terms.size()); }
+    int addPairTerm(const PairTerm &term);
+    int addPairTerm(const std::string &type1, const std::string &type2, const PairForm &form,
+                    std::optional<double> cutoff = std::nullopt, bool shift = false,
+                    std::optional<double> switchStart = std::nullopt) {
+        return addPairTerm({type1, type2, form, cutoff, shift, switchStart});
+    }
+    const PairTerm &getPairTerm(int index) const;
+    void setPairTerm(int index, const PairTerm &term);
+
+    /** An exception scales the nearest image of one pair of particles, which must have been added already. */
+    int getNumExceptions() const { return static_cast<int>(exceptions.size()); }
+    int addException(int particle1, int particle2, double coulombScale, double pairScale);
+    void getExceptionParameters(int index, int &particle1, int &particle2, double &coulombScale,
+                                double &pairScale) const;
+    void setExceptionParameters(int index, int particle1, int particle2, double coulombScale, double pairScale);
+
+    /** Adds an exception for each pair that is one, two or three bonds apart, with the scales in that order. */
+    void createExceptionsFromBonds(const std::vector<std::pair<int, int>> &bonds,
+                                   const std::array<double, 3> &coulombScales = {0, 0, 0.5},
+                                   const std::array<double, 3> &pairScales = {0, 0, 0.5});
+
+private:
+    void completeSnapshot(Snapshot &snapshot, const Snapshot *previous) const override;
+    int findType(const std::string &name) override;
+    void admit(const PairTerm &term);
+    void checkNewException(const MatException &exception) const;
+    template <class T> void assign(T &setting, const T &value) {
+        revision += !(setting == value);
+        setting = value;
+    }
+
+    double cutoff = 0, damping = 2, ewaldTolerance = 5e-4, dielectric = 1;
+    std::optional<CoulombMethod> method;
+    MixingRule mixing = NoMixing;
+    bool tailCorrection = false;
+    std::vector<PairTerm> terms;
+    std::unordered_map<std::string, int> typeIndices;
+    long long revision = 0; /* counts changes to the members above, which make a Context rebuild its tables */
+    std::vector<double> charges;
+    std::vector<MatException> exceptions;
+    std::unordered_set<std::uint64_t> exceptedPairs;
+};
+
+} // namespace OpenMMMaterials
+#endif

@@ -1,0 +1,48 @@
+#ifndef OPENMM_MATERIALS_FORCE_IMPL_H
+#define OPENMM_MATERIALS_FORCE_IMPL_H
+
+#include "Snapshot.h"
+#include "StepDetector.h"
+#include "openmm/Kernel.h"
+#include "openmm/internal/ForceImpl.h"
+#include "openmm/materials/MaterialsForce.h"
+#include "openmm/materials/internal/MaterialsKernel.h"
+
+namespace OpenMMMaterials {
+
+/** Joins either force to a platform's kernel, within one Context. */
+class MaterialsForceImpl : public OpenMM::ForceImpl {
+public:
+    explicit MaterialsForceImpl(const MaterialsForce &owner);
+
+    void initialize(OpenMM::ContextImpl &context) override;
+    const OpenMM::Force &getOwner() const override { return owner; }
+    using ForceImpl::updateContextState;
+    void updateContextState(OpenMM::ContextImpl &context, bool &forcesInvalid) override;
+    double calcForcesAndEnergy(OpenMM::ContextImpl &context, bool includeForces, bool includeEnergy,
+                               int groups) override;
+    std::map<std::string, double> getDefaultParameters() override { return {}; }
+    std::vector<std::string> getKernelNames() override { return {MaterialsKernel::Name()}; }
+
+    void updateParameters(OpenMM::ContextImpl &context);
+
+    /** Evaluates outside OpenMM's own force evaluation, leaving the Context's forces as they are. */
+    MatTotals measure(OpenMM::ContextImpl &context, const MatRequest &request);
+
+    MaterialsKernel &getKernel() { return kernel.getAs<MaterialsKernel>(); }
+    int getNumParticles() const { return snapshot->model.num_particles; }
+    long long getOwnerSerialNumber() const { return ownerSerialNumber; }
+
+private:
+    std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;
+
+    const MaterialsForce &owner;
+    const long long ownerSerialNumber;
+    std::unique_ptr<const Snapshot> snapshot; // declared before the kernel, which points into it
+    OpenMM::Kernel kernel;
+    StepDetector steps;
+    bool hasPositions = false;
+};
+
+} // namespace OpenMMMaterials
+#endif

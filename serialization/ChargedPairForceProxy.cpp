@@ -1,0 +1,136 @@
+#include "ForceProxy.h"
+#include "openmm/materials/ChargedPairForce.h"
+#include <climits>
+
+using std::string;
+using std::vector;
+
+namespace OpenMMMaterials {
+namespace {
+
+// These are the file format, so they are kept apart from the names that messages use.
+const char *const METHODS[] = {"NoCoulomb", "Cutoff", "Debye", "Wolf", "DSF", "PME", "NotChosen"};
+const char *const MIXING_RULES[] = {"NoMixing", "LorentzBerthelot", "Geometric"};
+const char *const FORMS[] = {"LennardJones", "Buckingham", "BornMayerHuggins", "Morse",
+                             "ZBL",          "Tabulated",  "Expression"};
+constexpr int NOT_CHOSEN = ChargedPairForce::PME + 1;
+
+void writeDistance(Node &node, const string &attribute, std::optional<double> distance) {
+    if (distance)
+        write(node, attribute, *distance);
+    else
+        node.setStringProperty(attribute, "none");
+}
+
+std::optional<double> readDistance(const Node &node, const string &attribute) {
+    if (node.getStringProperty(attribute) == "none")
+        return std::nullopt;
+    return read<double>(node, attribute);
+}
+
+void writeTerm(const PairTerm &term, Node &node) {
+    node.setStringProperty("type1", term.type1).setStringProperty("type2", term.type2);
+    node.setStringProperty("form", FORMS[term.form.kind]);
+    writeDistance(node, "cutoff", term.cutoff);
+    write<int>(node, "shift", term.shift);
+    writeDistance(node, "switch", term.switchStart);
+    if (term.form.kind != MAT_FORM_EXPRESSION) {
+        write(node, "count", term.form.parameters.size());
+        writeList(node, "parameters", term.form.parameters.data(), term.form.parameters.size());
+        return;
+    }
+    node.setStringProperty("expression", term.form.expression);
+    Node &constants = writeGroup(node, "Constants", term.form.constants.size());
+    for (const auto &[name, value] : term.form.constants)
+        write(constants.createChildNode("Constant").setStringProperty("name", name), "value", value);
+}
+
+PairTerm readTerm(const Node &node) {
+    PairForm form{static_cast<MatPairForm>(readChoice(node, "form", FORMS)), {}, {}, {}};
+    if (form.kind == MAT_FORM_EXPRESSION) {
+        form.expression = node.getStringProperty("expression");
+        for (const Node &constant : readGroup(node, "Constants"))
+            form.constants[constant.getStringProperty("name")] = read<double>(constant, "value");
+    } else {
+        form.parameters = readList<double>(node, "parameters", read<size_t>(node, "count"));
+    }
+    return {node.getStringProperty("type1"), node.getStringProperty("type2"), form,
+            readDistance(node, "cutoff"),    readFlag(node, "shift"),         readDistance(node, "switch")};
+}
+
+void writeExceptions(const ChargedPairForce &force, Node &node) {
+    const size_t count = force.getNumExceptions();
+    vector<int> first(count), second(count);
+    vector<double> coulombScales(count), pairScales(count);
+    for (int i = 0; i < force.getNumExceptions(); i++)
+        force.getExceptionParameters(i, first[i], second[i], coulombScales[i], pairScales[i]);
+    write(node, "count", count);
+    writeList(node, "particle1", first.data(), count);
+    writeList(node, "particle2", second.data(), count);
+    writeRuns(node, "coulombScales", coulombScales);
+    writeRuns(node, "pairScales", pairScales);
+}
+
+void readExceptions(const Node &node, ChargedPairForce &force) {
+    const int count = readAtMost(node, "count", INT_MAX);
+    const auto first = readList<int>(node, "particle1", count), second = readList<int>(node, "particle2", count);
+    const auto coulombScales = readRuns<double>(node, "coulombScales", count);
+    const auto pairScales = readRuns<double>(node, "pairScales", count);
+    for (int i = 0; i < count; i++)
+        force.addException(first[i], second[i], coulombScales[i], pairScales[i]);
+}
+
+class ChargedPairForceProxy : public ForceProxy {
+public:
+    ChargedPairForceProxy() : ForceProxy("ChargedPairForce", typeid(ChargedPairForce)) {}
+
+private:
+    void writeForce(const MaterialsForce &base, Node &node) const override {
+        const auto &force = static_cast<const ChargedPairForce &>(base);
+        write(node, "cutoff", force.getCutoffDistance());
+        node.setStringProperty("method", METHODS[force.hasCoulombMethod() ? force.getCoulombMethod() : NOT_CHOSEN]);
+        write(node, "damping", force.getDampingParameter());
+        write(node, "ewaldTolerance", force.getEwaldErrorTolerance());
+        write(node, "dielectric", force.getDielectric());
+        node.setStringProperty("mixing", MIXING_RULES[force.getMixingRule()]);
+        write<int>(node, "tailCorrection", force.getUseTailCorrection());
+        Node &types = writeGroup(node, "Types", force.getTypeNames().size());
+        for (const string &name : force.getTypeNames())
+            types.createChildNode("Type").setStringProperty("name", name);
+        Node &terms = writeGroup(node, "Terms", force.getNumPairTerms());
+        for (int i = 0; i < force.getNumPairTerms(); i++)
+            writeTerm(force.getPairTerm(i), terms.createChildNode("Term"));
+        writeRuns(writeParticles(force, node), "charges", force.getCharges());
+        writeExceptions(force, node.createChildNode("Exceptions"));
+    }
+
+    std::unique_ptr<MaterialsForce> readForce(const Node &node) const override {
+        auto force = std::make_unique<ChargedPairForce>(read<double>(node, "cutoff"));
+        if (const int method = readChoice(node, "method", METHODS); method != NOT_CHOSEN)
+            force->setCoulombMethod(static_cast<ChargedPairForce::CoulombMethod>(method));
+        force->setDampingParameter(read<double>(node, "damping"));
+        force->setEwaldErrorTolerance(read<double>(node, "ewaldTolerance"));
+        force->setDielectric(read<double>(node, "dielectric"));
+        force->setMixingRule(static_cast<ChargedPairForce::MixingRule>(readChoice(node, "mixing", MIXING_RULES)));
+        force->setUseTailCorrection(readFlag(node, "tailCorrection"));
+
+        vector<string> names;
+        for (const Node &type : readGroup(node, "Types"))
+            names.push_back(type.getStringProperty("name"));
+        const Node &particles = node.getChildNode("Particles");
+        const vector<int> types = readParticleTypes(particles);
+        const vector<double> charges = readRuns<double>(particles, "charges", types.size());
+        force->addParticles(names, types.data(), charges.data(), static_cast<int>(types.size()));
+        for (const Node &term : readGroup(node, "Terms"))
+            force->addPairTerm(readTerm(term));
+        if (force->getTypeNames() != names)
+            throw OpenMM::OpenMMException("<Types> must list each type of the particles and terms, once.");
+        readExceptions(node.getChildNode("Exceptions"), *force);
+        return force;
+    }
+};
+
+const ChargedPairForceProxy proxy;
+
+} // namespace
+} // namespace OpenMMMaterials

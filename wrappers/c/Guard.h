@@ -1,0 +1,81 @@
+/* What the C API's functions share: catching exceptions, and checking and converting arguments. */
+#ifndef OPENMM_MATERIALS_GUARD_H
+#define OPENMM_MATERIALS_GUARD_H
+
+#include "OpenMMMaterials.h"
+#include "OpenMMMaterialsCWrapper.h"
+#include "openmm/OpenMMException.h"
+
+struct OpenMMMaterials_EAMPotential_struct : OpenMMMaterials::EAMPotential {};
+
+/** The pointer itself, once it is known not to be NULL. */
+#define NEED(pointer) OpenMMMaterials::need(pointer, #pointer)
+
+namespace OpenMMMaterials {
+
+OpenMMMaterials_Status fail(const char *message) noexcept;
+
+template <class Action> OpenMMMaterials_Status guard(Action action) noexcept {
+    try {
+        action();
+        return OpenMMMaterials_Success;
+    } catch (const std::bad_alloc &) {
+        return fail("Out of memory.");
+    } catch (const std::exception &exception) {
+        return fail(exception.what());
+    } catch (...) {
+        return fail("An exception of an unknown kind was thrown.");
+    }
+}
+
+template <class T> T *need(T *pointer, const char *name) {
+    if (!pointer)
+        throw OpenMM::OpenMMException(std::string("The argument '") + name + "' is NULL.");
+    return pointer;
+}
+
+/** An empty array may be NULL. */
+template <class T> T *needArray(T *values, int count, const char *name) {
+    if (count < 0)
+        throw OpenMM::OpenMMException(std::string("The length of '") + name + "' is negative.");
+    return count ? need(values, name) : values;
+}
+
+inline std::vector<std::string> toStrings(const char *const *strings, int count, const char *name) {
+    needArray(strings, count, name);
+    std::vector<std::string> result(count);
+    for (int i = 0; i < count; i++)
+        result[i] = need(strings[i], name);
+    return result;
+}
+
+inline TypeName toTypeName(const char *name) {
+    return name ? TypeName(name) : std::nullopt;
+}
+
+/** Null unless the handle is a living force of this class. */
+template <class Force> Force *findForce(const OpenMM_Force *handle) {
+    auto *force = reinterpret_cast<OpenMM::Force *>(const_cast<OpenMM_Force *>(handle));
+    return MaterialsForce::getSerialNumber(force) ? dynamic_cast<Force *>(force) : nullptr;
+}
+
+template <class Force> Force &toForce(const OpenMM_Force *handle, const char *kind) {
+    auto *force = findForce<Force>(handle);
+    if (!force)
+        throw OpenMM::OpenMMException(std::string("The argument 'force' is not ") + kind + ", or has been destroyed.");
+    return *force;
+}
+
+inline OpenMM_Force *toHandle(OpenMM::Force *force) {
+    return reinterpret_cast<OpenMM_Force *>(force);
+}
+
+inline OpenMM::Context &toContext(const OpenMM_Context *context) {
+    return *reinterpret_cast<OpenMM::Context *>(const_cast<OpenMM_Context *>(NEED(context)));
+}
+
+/** A particle's element or type as a string that the force owns, or null. */
+const char *borrowTypeName(const MaterialsForce &force, int particle);
+
+} // namespace OpenMMMaterials
+#endif

@@ -1,0 +1,222 @@
+/* The C API. It works alongside OpenMMCWrapper.h, whose handles it takes and returns.
+ *
+ * No exception crosses it. A function that can fail returns a status, after which OpenMMMaterials_getLastError() says
+ * why, and its outputs are not to be used. Quantities are in nm, kJ/mol and e. A NULL element or type marks a particle
+ * that takes no part. A returned string or array belongs to the object that it came from, and is valid until that
+ * changes. The C++ headers in openmm/materials describe what each function does. */
+#ifndef OPENMM_MATERIALS_C_WRAPPER_H
+#define OPENMM_MATERIALS_C_WRAPPER_H
+
+#include "OpenMMCWrapper.h"
+#include "core/model.h"
+
+MAT_BEGIN_C
+
+typedef enum { OpenMMMaterials_Success = 0, OpenMMMaterials_Failure = 1 } OpenMMMaterials_Status;
+
+/* The message of this thread's last failure. */
+const char *OpenMMMaterials_getLastError(void);
+const char *OpenMMMaterials_getVersion(void);
+
+/* ---- Plugins ---- */
+
+/* Call this once, before creating a Context. A NULL directory means `plugins` beside the library. It succeeds even if
+ * some platforms cannot be used. */
+OpenMMMaterials_Status OpenMMMaterials_loadPlugins(const char *directory);
+
+/* Why "Reference", "CPU", "OpenCL" or "CUDA" cannot run the forces, or NULL if it can. */
+const char *OpenMMMaterials_getPluginLoadFailure(const char *platform);
+
+/* ---- EAMPotential ---- */
+
+typedef struct OpenMMMaterials_EAMPotential_struct OpenMMMaterials_EAMPotential;
+
+/* The caller destroys a potential. It may do so at any time, since a force keeps its own reference to the tables.
+ * `elements` replaces the files' own names unless numElements is 0. `comment` may be NULL. */
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_read(const char *const *paths, int numPaths,
+                                                         const char *const *elements, int numElements,
+                                                         OpenMMMaterials_EAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_zhou2004(const char *const *elements, int numElements,
+                                                             OpenMMMaterials_EAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_create(const MatEamTables *tables, const char *comment,
+                                                           OpenMMMaterials_EAMPotential **result);
+void OpenMMMaterials_EAMPotential_destroy(OpenMMMaterials_EAMPotential *potential);
+
+/* Checks the format, counts and grids against the limits, so that a caller can do so before allocating the arrays. */
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_checkShape(const MatEamTables *tables);
+
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_write(const OpenMMMaterials_EAMPotential *potential,
+                                                          const char *path);
+
+/* The elements, masses, grids and samples, in Å and eV. */
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getTables(const OpenMMMaterials_EAMPotential *potential,
+                                                              const MatEamTables **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getRemarks(const OpenMMMaterials_EAMPotential *potential,
+                                                               const char **comment, const char **notes);
+
+/* Each of these evaluates a function and its slope at `count` points. */
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getEmbedding(const OpenMMMaterials_EAMPotential *potential,
+                                                                 const char *element, const double *rho, int count,
+                                                                 MatSample *result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getDensity(const OpenMMMaterials_EAMPotential *potential,
+                                                               const char *source, const char *host, const double *r,
+                                                               int count, MatSample *result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getPair(const OpenMMMaterials_EAMPotential *potential,
+                                                            const char *element1, const char *element2, const double *r,
+                                                            int count, MatSample *result);
+
+/* ---- Both forces ----
+ * A force is an OpenMM_Force, so OpenMM_System_addForce() takes it over and OpenMM_Force_setForceGroup() applies. Every
+ * function here checks that the handle is a living force of the right kind. */
+
+typedef enum {
+    OpenMMMaterials_OtherForce = 0,
+    OpenMMMaterials_EAMForce = 1,
+    OpenMMMaterials_ChargedPairForce = 2
+} OpenMMMaterials_ForceKind;
+
+/* Both are 0 for a force that has been destroyed. No two forces ever have the same serial number. */
+OpenMMMaterials_ForceKind OpenMMMaterials_Force_getKind(const OpenMM_Force *force);
+long long OpenMMMaterials_Force_getSerialNumber(const OpenMM_Force *force);
+
+/* Only for a force that no System owns. */
+void OpenMMMaterials_Force_destroy(OpenMM_Force *force);
+
+/* For a language binding that can get an owning handle only from XmlSerializer: the next time that this thread
+ * deserializes <Force type="OpenMMMaterialsHandOver"/>, the result is this very force. */
+OpenMMMaterials_Status OpenMMMaterials_Force_handOver(OpenMM_Force *force);
+
+OpenMMMaterials_Status OpenMMMaterials_Force_getNumParticles(const OpenMM_Force *force, int *result);
+
+/* For each particle, an index for getTypeName, or MAT_NO_TYPE. */
+OpenMMMaterials_Status OpenMMMaterials_Force_getParticleTypeIndices(const OpenMM_Force *force, const int **result);
+OpenMMMaterials_Status OpenMMMaterials_Force_getTypeName(const OpenMM_Force *force, int index, const char **result);
+OpenMMMaterials_Status OpenMMMaterials_Force_setPeriodicAxes(OpenMM_Force *force, bool x, bool y, bool z);
+OpenMMMaterials_Status OpenMMMaterials_Force_getPeriodicAxes(const OpenMM_Force *force, bool result[3]);
+OpenMMMaterials_Status OpenMMMaterials_Force_updateParametersInContext(OpenMM_Force *force, OpenMM_Context *context);
+
+/* Tensors are nine values, row by row. */
+OpenMMMaterials_Status OpenMMMaterials_Force_getVirial(const OpenMM_Force *force, OpenMM_Context *context,
+                                                       double result[9]);
+OpenMMMaterials_Status OpenMMMaterials_Force_getPressureTensor(const OpenMM_Force *force, OpenMM_Context *context,
+                                                               double result[9]);
+OpenMMMaterials_Status OpenMMMaterials_Force_getParticleEnergies(const OpenMM_Force *force, OpenMM_Context *context,
+                                                                 double *result, int numParticles);
+OpenMMMaterials_Status OpenMMMaterials_Force_getParticleVirials(const OpenMM_Force *force, OpenMM_Context *context,
+                                                                double *result, int numParticles);
+OpenMMMaterials_Status OpenMMMaterials_Force_getStatistics(const OpenMM_Force *force, OpenMM_Context *context,
+                                                           MatStatistics *result);
+OpenMMMaterials_Status OpenMMMaterials_Force_setTimingEnabled(const OpenMM_Force *force, OpenMM_Context *context,
+                                                              bool enabled);
+
+/* ---- EAMForce ---- */
+
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_create(const OpenMMMaterials_EAMPotential *potential,
+                                                       OpenMM_Force **result);
+
+/* The caller destroys the result. */
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_getPotential(const OpenMM_Force *force,
+                                                             OpenMMMaterials_EAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_setPotential(OpenMM_Force *force,
+                                                             const OpenMMMaterials_EAMPotential *potential);
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_addParticle(OpenMM_Force *force, const char *element);
+
+/* Particle i is of the element names[codes[i]], or takes no part if its code is MAT_NO_TYPE. */
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_addParticles(OpenMM_Force *force, const char *const *names,
+                                                             int numNames, const int *codes, int count);
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_getParticleElement(const OpenMM_Force *force, int index,
+                                                                   const char **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMForce_setParticleElement(OpenMM_Force *force, int index, const char *element);
+
+/* ---- ChargedPairForce ---- */
+
+/* Zeroed members are the defaults: the force's cutoff, no shift and no switch. */
+typedef struct {
+    const char *type1, *type2;
+    MatPairForm form;
+    const double *parameters; /* in the form's order; for an expression, the values of its constants */
+    int numParameters;
+    bool hasCutoff, shift, hasSwitch;
+    double cutoff, switchStart;
+    const char *expression;            /* MAT_FORM_EXPRESSION only */
+    const char *const *parameterNames; /* likewise: the names of its constants */
+} OpenMMMaterials_PairTerm;
+
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_create(double cutoff, OpenMM_Force **result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCutoffDistance(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCutoffDistance(OpenMM_Force *force, double cutoff);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCoulombMethod(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCoulombMethod(OpenMM_Force *force, int method); /* a MatCoulombMethod */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDampingParameter(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDampingParameter(OpenMM_Force *force, double damping);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setEwaldErrorTolerance(OpenMM_Force *force, double tolerance);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDielectric(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDielectric(OpenMM_Force *force, double dielectric);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getMixingRule(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setMixingRule(OpenMM_Force *force, int rule); /* a MatMixingRule */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getUseTailCorrection(const OpenMM_Force *force, bool *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setUseTailCorrection(OpenMM_Force *force, bool use);
+
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addParticle(OpenMM_Force *force, const char *type,
+                                                                    double charge);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addParticles(OpenMM_Force *force, const char *const *names,
+                                                                     int numNames, const int *codes,
+                                                                     const double *charges, int count);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getParticleParameters(const OpenMM_Force *force, int index,
+                                                                              const char **type, double *charge);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setParticleParameters(OpenMM_Force *force, int index,
+                                                                              const char *type, double charge);
+
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getNumPairTerms(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addPairTerm(OpenMM_Force *force,
+                                                                    const OpenMMMaterials_PairTerm *term);
+
+/* An expression's constants are valid only until this thread's next call of this function. */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getPairTerm(const OpenMM_Force *force, int index,
+                                                                    OpenMMMaterials_PairTerm *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setPairTerm(OpenMM_Force *force, int index,
+                                                                    const OpenMMMaterials_PairTerm *term);
+
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getNumExceptions(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addException(OpenMM_Force *force, int particle1, int particle2,
+                                                                     double coulombScale, double pairScale);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getExceptionParameters(const OpenMM_Force *force, int index,
+                                                                               int *particle1, int *particle2,
+                                                                               double *coulombScale, double *pairScale);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setExceptionParameters(OpenMM_Force *force, int index,
+                                                                               int particle1, int particle2,
+                                                                               double coulombScale, double pairScale);
+
+/* `bonds` holds two particles a bond. The scales are for pairs one, two and three bonds apart. */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_createExceptionsFromBonds(OpenMM_Force *force, const int *bonds,
+                                                                                  int numBonds,
+                                                                                  const double coulombScales[3],
+                                                                                  const double pairScales[3]);
+
+/* ---- Guarded calls into OpenMM ----
+ * OpenMM's own C wrapper aborts the process on any error. Destroy what these return with OpenMM's functions. */
+
+/* A NULL platform means the fastest. `properties` alternates names and values and ends with NULL, or is NULL. */
+OpenMMMaterials_Status OpenMMMaterials_Context_create(const OpenMM_System *system, OpenMM_Integrator *integrator,
+                                                      const char *platform, const char *const *properties,
+                                                      OpenMM_Context **result);
+OpenMMMaterials_Status OpenMMMaterials_Context_setPositions(OpenMM_Context *context, const OpenMM_Vec3 *positions,
+                                                            int numParticles);
+OpenMMMaterials_Status OpenMMMaterials_Context_setPeriodicBoxVectors(OpenMM_Context *context, const OpenMM_Vec3 box[3]);
+OpenMMMaterials_Status OpenMMMaterials_Context_setVelocitiesToTemperature(OpenMM_Context *context, double temperature,
+                                                                          int randomSeed);
+
+/* `types` is a sum of OpenMM_State_DataType values, and `groups` a mask of force groups: -1 for all. */
+OpenMMMaterials_Status OpenMMMaterials_Context_getState(const OpenMM_Context *context, int types,
+                                                        bool enforcePeriodicBox, int groups, OpenMM_State **result);
+OpenMMMaterials_Status OpenMMMaterials_Integrator_step(OpenMM_Integrator *integrator, int steps);
+OpenMMMaterials_Status OpenMMMaterials_LocalEnergyMinimizer_minimize(OpenMM_Context *context, double tolerance,
+                                                                     int maxIterations);
+
+/* The caller frees the text with free(). */
+OpenMMMaterials_Status OpenMMMaterials_XmlSerializer_serializeSystem(const OpenMM_System *system, char **result);
+OpenMMMaterials_Status OpenMMMaterials_XmlSerializer_deserializeSystem(const char *xml, OpenMM_System **result);
+
+MAT_END_C
+#endif

@@ -1,0 +1,35 @@
+"""Embedded-atom and charged-pair forces for OpenMM. Importing this package loads its plugins.
+
+Numbers are in OpenMM's units (nm, kJ/mol, e), and Quantities are accepted wherever a number is.
+"""
+
+from ._library import VERSION as __version__
+from .charged_pair import ChargedPairForce, PairTerm
+from .eam import EAMForce
+from .force import MaterialsForce
+from .forms import ZBL, BornMayerHuggins, Buckingham, Expression, LennardJones, Morse, PairForm, Tabulated
+from .platforms import getPluginLoadFailures, getSupportedPlatforms
+from .potential import EAMPotential
+from .tables import EAMTables
+from .units import eV
+
+__all__ = [
+    "ZBL",
+    "BornMayerHuggins",
+    "Buckingham",
+    "ChargedPairForce",
+    "EAMForce",
+    "EAMPotential",
+    "EAMTables",
+    "Expression",
+    "LennardJones",
+    "MaterialsForce",
+    "Morse",
+    "PairForm",
+    "PairTerm",
+    "Tabulated",
+    "__version__",
+    "eV",
+    "getPluginLoadFailures",
+    "getSupportedPlatforms",
+]

@@ -1,0 +1,234 @@
+"""The force of charges and short-range pair terms."""
+
+from collections.abc import Iterable, Sequence
+from ctypes import byref, c_bool, c_char_p, c_double, c_int
+from typing import Any, NamedTuple
+
+import numpy as np
+import openmm
+from openmm import unit
+
+from . import _library
+from ._library import address, call, decode, fetch, to_bytes, to_int, to_strings
+from .force import MaterialsForce, encode_names, from_name, to_name
+from .forms import FORMS, Expression, PairForm, Tabulated
+from .units import Value, to_array, to_float
+
+_PER_NM = unit.nanometer**-1
+
+
+class PairTerm(NamedTuple):
+    """The arguments of `ChargedPairForce.addPairTerm`."""
+
+    type1: str
+    type2: str
+    form: PairForm
+    cutoff: Value | None
+    shift: bool
+    switch: Value | None
+
+
+class ChargedPairForce(MaterialsForce, kind=2):
+    """Coulomb's law plus short-range terms by pair of types, for ionic solids, melts and glasses.
+
+    Each particle has a charge and a type, which is any name, or None if it takes no part. Terms on one pair add up,
+    and a pair with no term feels only the charges.
+    """
+
+    NoCoulomb, Cutoff, Debye, Wolf, DSF, PME = range(6)
+    NoMixing, LorentzBerthelot, Geometric = range(3)
+
+    def __init__(self, cutoff: Value) -> None:
+        self._create("ChargedPairForce_create", _double(cutoff, unit.nanometer))
+
+    def _call(self, name: str, *arguments: Any) -> None:
+        call("ChargedPairForce_" + name, self._handle(), *arguments)
+
+    def _get(self, result_type: Any, name: str) -> Any:
+        return fetch(result_type, "ChargedPairForce_" + name, self._handle()).value
+
+    def getCutoffDistance(self) -> unit.Quantity:
+        return unit.Quantity(self._get(c_double, "getCutoffDistance"), unit.nanometer)
+
+    def setCutoffDistance(self, cutoff: Value) -> None:
+        self._call("setCutoffDistance", _double(cutoff, unit.nanometer))
+
+    def getCoulombMethod(self) -> int:
+        return int(self._get(c_int, "getCoulombMethod"))
+
+    def setCoulombMethod(self, method: int) -> None:
+        """A Context refuses charged particles until a method has been chosen, even if the choice is NoCoulomb."""
+        self._call("setCoulombMethod", to_int(method))
+
+    def getDampingParameter(self) -> unit.Quantity:
+        return unit.Quantity(self._get(c_double, "getDampingParameter"), _PER_NM)
+
+    def setDampingParameter(self, damping: Value) -> None:
+        """α for Wolf and DSF, and κ for Debye. The default is 2/nm."""
+        self._call("setDampingParameter", _double(damping, _PER_NM))
+
+    def getEwaldErrorTolerance(self) -> float:
+        return float(self._get(c_double, "getEwaldErrorTolerance"))
+
+    def setEwaldErrorTolerance(self, tolerance: float) -> None:
+        """As in NonbondedForce. Only PME uses it. The default is 5e-4."""
+        self._call("setEwaldErrorTolerance", _double(tolerance))
+
+    def getDielectric(self) -> float:
+        return float(self._get(c_double, "getDielectric"))
+
+    def setDielectric(self, dielectric: float) -> None:
+        self._call("setDielectric", _double(dielectric))
+
+    def getMixingRule(self) -> int:
+        return int(self._get(c_int, "getMixingRule"))
+
+    def setMixingRule(self, rule: int) -> None:
+        """How Lennard-Jones terms between unlike types follow from those between like types."""
+        self._call("setMixingRule", to_int(rule))
+
+    def getUseTailCorrection(self) -> bool:
+        return bool(self._get(c_bool, "getUseTailCorrection"))
+
+    def setUseTailCorrection(self, use: bool) -> None:
+        """Whether to add the short-range terms past their cutoffs, for a uniform density."""
+        self._call("setUseTailCorrection", c_bool(use))
+
+    def addParticle(self, type: str | None, charge: Value = 0.0) -> int:
+        """Returns the particle's index."""
+        self._call("addParticle", to_name(type), _double(charge, unit.elementary_charge))
+        return self.getNumParticles() - 1
+
+    def addParticles(self, types: Iterable[str | None], charges: Value | None = None) -> int:
+        """Adds all of the particles or none, and returns the index of the first."""
+        first = self.getNumParticles()
+        *encoded, count = encode_names(types)
+        values = np.zeros(count) if charges is None else to_array(charges, unit.elementary_charge)
+        if values.shape != (count,):
+            raise openmm.OpenMMException(f"There are {count} types, but the charges have the shape {values.shape}.")
+        self._call("addParticles", *encoded, address(values), count)
+        return first
+
+    def getParticleParameters(self, index: int) -> tuple[str | None, unit.Quantity]:
+        """The type and the charge."""
+        name, charge = c_char_p(), c_double()
+        self._call("getParticleParameters", to_int(index), byref(name), byref(charge))
+        return from_name(name), unit.Quantity(charge.value, unit.elementary_charge)
+
+    def setParticleParameters(self, index: int, type: str | None, charge: Value) -> None:
+        self._call("setParticleParameters", to_int(index), to_name(type), _double(charge, unit.elementary_charge))
+
+    def getParticleTypes(self) -> list[str | None]:
+        return self._type_names()
+
+    def getNumPairTerms(self) -> int:
+        return int(self._get(c_int, "getNumPairTerms"))
+
+    def addPairTerm(
+        self,
+        type1: str,
+        type2: str,
+        form: PairForm,
+        cutoff: Value | None = None,
+        shift: bool = False,
+        switch: Value | None = None,
+    ) -> int:
+        """Adds a term between two types, and returns its index.
+
+        The cutoff is the force's unless given. `shift` subtracts the energy at the cutoff. `switch` is the distance
+        from which a polynomial is added, so that the energy and its first two derivatives vanish at the cutoff.
+        """
+        self._call("addPairTerm", byref(_to_c(PairTerm(type1, type2, form, cutoff, shift, switch))))
+        return self.getNumPairTerms() - 1
+
+    def getPairTerm(self, index: int) -> PairTerm:
+        return _from_c(fetch(_library.Term, "ChargedPairForce_getPairTerm", self._handle(), to_int(index)))
+
+    def setPairTerm(
+        self,
+        index: int,
+        type1: str,
+        type2: str,
+        form: PairForm,
+        cutoff: Value | None = None,
+        shift: bool = False,
+        switch: Value | None = None,
+    ) -> None:
+        self._call("setPairTerm", to_int(index), byref(_to_c(PairTerm(type1, type2, form, cutoff, shift, switch))))
+
+    def getNumExceptions(self) -> int:
+        return int(self._get(c_int, "getNumExceptions"))
+
+    def addException(self, particle1: int, particle2: int, coulombScale: float, pairScale: float) -> int:
+        """Scales the nearest image of a pair of particles that were already added. Returns the exception's index."""
+        self._call("addException", to_int(particle1), to_int(particle2), _double(coulombScale), _double(pairScale))
+        return self.getNumExceptions() - 1
+
+    def getExceptionParameters(self, index: int) -> tuple[int, int, float, float]:
+        """The two particles, the Coulomb scale and the short-range scale."""
+        first, second, coulomb, pair = c_int(), c_int(), c_double(), c_double()
+        self._call("getExceptionParameters", to_int(index), byref(first), byref(second), byref(coulomb), byref(pair))
+        return first.value, second.value, coulomb.value, pair.value
+
+    def setExceptionParameters(
+        self, index: int, particle1: int, particle2: int, coulombScale: float, pairScale: float
+    ) -> None:
+        indices = map(to_int, (index, particle1, particle2))
+        self._call("setExceptionParameters", *indices, _double(coulombScale), _double(pairScale))
+
+    def createExceptionsFromBonds(
+        self,
+        bonds: Iterable[Sequence[int]],
+        coulombScales: Sequence[float] = (0, 0, 0.5),
+        pairScales: Sequence[float] = (0, 0, 0.5),
+    ) -> None:
+        """Adds an exception for each pair that is one, two or three bonds apart, with the scales in that order."""
+        ends = np.array([(to_int(first), to_int(second)) for first, second in bonds], dtype=np.intc)
+        scales = [to_array(values, unit.dimensionless) for values in (coulombScales, pairScales)]
+        if any(values.shape != (3,) for values in scales):
+            raise openmm.OpenMMException("Give three scales of each kind: for 1-2, 1-3 and 1-4 pairs.")
+        self._call("createExceptionsFromBonds", address(ends), to_int(len(ends)), *map(address, scales))
+
+
+def _double(value: Value, in_unit: unit.Unit = unit.dimensionless) -> c_double:
+    return c_double(to_float(value, in_unit))
+
+
+def _to_c(term: PairTerm) -> _library.Term:
+    form = term.form
+    kind = next((kind for kind, known in enumerate(FORMS) if isinstance(form, known)), None)
+    if kind is None:
+        raise TypeError(f"Expected one of {', '.join(known.__name__ for known in FORMS)}, not {form!r}.")
+    if isinstance(term.switch, (bool, np.bool_)):
+        raise TypeError("switch is the distance at which switching starts, or None.")
+    parameters = form._parameters()
+    result = _library.Term(
+        type1=to_bytes(term.type1),
+        type2=to_bytes(term.type2),
+        form=kind,
+        parameters=(c_double * len(parameters))(*parameters),
+        numParameters=len(parameters),
+        shift=bool(term.shift),
+    )
+    if term.cutoff is not None:
+        result.hasCutoff, result.cutoff = True, to_float(term.cutoff, unit.nanometer)
+    if term.switch is not None:
+        result.hasSwitch, result.switchStart = True, to_float(term.switch, unit.nanometer)
+    if isinstance(form, Expression):
+        result.expression, result.parameterNames = to_bytes(form.expression), to_strings(list(form.constants))
+    return result
+
+
+def _from_c(term: _library.Term) -> PairTerm:
+    kind, parameters = FORMS[term.form], term.parameters[: term.numParameters]
+    form: PairForm
+    if kind is Expression:
+        names = map(decode, term.parameterNames[: term.numParameters])
+        form = Expression(decode(term.expression), **dict(zip(names, parameters, strict=True)))
+    elif kind is Tabulated:
+        form = Tabulated(parameters[2:], *parameters[:2])
+    else:
+        form = kind(*parameters)
+    cutoff = unit.Quantity(term.cutoff, unit.nanometer) if term.hasCutoff else None
+    switch = unit.Quantity(term.switchStart, unit.nanometer) if term.hasSwitch else None
+    return PairTerm(decode(term.type1), decode(term.type2), form, cutoff, term.shift, switch)
