@@ -43,7 +43,8 @@ bool mat_check_type_name(const char *name, MatError *error) {
 }
 
 bool mat_check_charge(int particle, double charge, MatError *error) {
-    return isfinite(charge) || mat_fail(error, "The charge of particle %d must be finite, but is %g.", particle, charge);
+    return isfinite(charge) ||
+           mat_fail(error, "The charge of particle %d must be finite, but is %g.", particle, charge);
 }
 
 bool mat_check_new_particles(int existing, const int *codes, const double *charges, int count, int num_names,

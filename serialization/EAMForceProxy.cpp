@@ -48,7 +48,8 @@ string escape(const string &bytes) {
     string text;
     for (unsigned char byte : bytes) {
         char code[4];
-        std::snprintf(code, sizeof code, byte < ' ' || byte > '~' || byte == '%' || byte == '&' ? "%%%02X" : "%c", byte);
+        std::snprintf(code, sizeof code, byte < ' ' || byte > '~' || byte == '%' || byte == '&' ? "%%%02X" : "%c",
+                      byte);
         text += code;
     }
     return text;

@@ -1,6 +1,7 @@
 #include "StepDetector.h"
 #include "openmm/CompoundIntegrator.h"
 #include "openmm/CustomIntegrator.h"
+#include "openmm/Force.h"
 #include "openmm/System.h"
 #include <cstring>
 #include <typeinfo>

@@ -96,7 +96,8 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDampingParameter(Open
     return guard([&] { pair(force).setDampingParameter(damping); });
 }
 
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force, double *result) {
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force,
+                                                                               double *result) {
     return guard([&] { *NEED(result) = pair(force).getEwaldErrorTolerance(); });
 }
 

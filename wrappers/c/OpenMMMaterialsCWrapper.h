@@ -146,15 +146,18 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_create(double cutoff, Op
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCutoffDistance(const OpenMM_Force *force, double *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCutoffDistance(OpenMM_Force *force, double cutoff);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCoulombMethod(const OpenMM_Force *force, int *result);
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCoulombMethod(OpenMM_Force *force, int method); /* a MatCoulombMethod */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCoulombMethod(OpenMM_Force *force,
+                                                                         int method); /* a MatCoulombMethod */
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDampingParameter(const OpenMM_Force *force, double *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDampingParameter(OpenMM_Force *force, double damping);
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force,
+                                                                               double *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setEwaldErrorTolerance(OpenMM_Force *force, double tolerance);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDielectric(const OpenMM_Force *force, double *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDielectric(OpenMM_Force *force, double dielectric);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getMixingRule(const OpenMM_Force *force, int *result);
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setMixingRule(OpenMM_Force *force, int rule); /* a MatMixingRule */
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setMixingRule(OpenMM_Force *force,
+                                                                      int rule); /* a MatMixingRule */
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getUseTailCorrection(const OpenMM_Force *force, bool *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setUseTailCorrection(OpenMM_Force *force, bool use);
 

@@ -15,7 +15,7 @@ from ._library import NO_TYPE, address, call, fetch, to_bytes, to_int, to_string
 Self = TypeVar("Self", bound="MaterialsForce")
 
 
-class MaterialsForce(openmm.Force):  # type: ignore[misc]
+class MaterialsForce(openmm.Force):
     """The base of EAMForce and ChargedPairForce.
 
     A force needs as many particles as its System, and changes reach an existing Context only through
@@ -89,7 +89,9 @@ class MaterialsForce(openmm.Force):  # type: ignore[misc]
     def _attributes(self) -> dict[str, Any]:
         """Those that a user or a subclass added."""
         self._handle()
-        return {key: value for key, value in vars(self).items() if key not in ("_pointer", "_address", "_serial_number")}
+        return {
+            key: value for key, value in vars(self).items() if key not in ("_pointer", "_address", "_serial_number")
+        }
 
     def __repr__(self) -> str:
         alive = _library.serial_number(self._address) == self._serial_number

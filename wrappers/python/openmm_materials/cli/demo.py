@@ -109,5 +109,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"temperature    {temperatures.mean():.0f} K")
     print(f"crystal order  {order:.2f} ({'melted' if order < 0.2 else 'still a crystal'})")
     print(f"energy drift   {np.polyfit(times, energies, 1)[0]:.1e} eV/atom/ps")
-    print(f"speed          {rate * len(positions) / 1e6:.3g} million atom-steps/s, {rate * TIME_STEP * 86.4:.4g} ns/day")
+    print(
+        f"speed          {rate * len(positions) / 1e6:.3g} million atom-steps/s, {rate * TIME_STEP * 86.4:.4g} ns/day"
+    )
     return 0
