@@ -36,7 +36,7 @@ bool mat_eam_check_shape(const MatEamTables *tables, MatError *error) {
     if (!check_grid("density", tables->rho_count, tables->rho_spacing, error) ||
         !check_grid("distance", tables->r_count, tables->r_spacing, error))
         return false;
-    if (!(tables->cutoff > 0 && tables->cutoff < 1e50))
+    if (!(tables->cutoff > 1e-50 && tables->cutoff < 1e50))
         return mat_fail(error, "The cutoff is %g; expected a positive, finite number.", tables->cutoff);
     double total = mat_eam_total_samples(tables);
     if (total > MAT_EAM_MAX_TOTAL_SAMPLES)

@@ -150,6 +150,7 @@ static void test_malformed_files(void) {
     check_refused(replace(SETFL, GRID, "6 0.5 6 1.0"), "line 5: expected the grid line");
     check_refused(replace(SETFL, GRID, "6 0.5 6 -1 5"), "line 5: The distance grid's spacing is -1");
     check_refused(replace(SETFL, GRID, "6 0.5 6 1 nan"), "line 5: The cutoff is nan");
+    check_refused(replace(SETFL, GRID, "6 0.5 6 1 1e-308"), "line 5: The cutoff is 1e-308");
     check_refused(replace(FUNCFL, "7 0.5 7", "7 0,5 7"), "line 3: expected the grid line");
     check_refused(replace(SETFL, "4.1", "0.0E+0.0"), "line 12: expected a number (value 2 of 6 in F(rho) of Cu)");
     check_refused(replace(SETFL, "4.1", "4,1"), "but found '4,1'");

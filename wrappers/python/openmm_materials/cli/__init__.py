@@ -9,7 +9,7 @@ import openmm
 
 from .. import __version__
 
-COMMANDS = ("demo",)
+COMMANDS = ("demo", "inspect", "properties", "doctor")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

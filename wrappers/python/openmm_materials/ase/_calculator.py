@@ -1,0 +1,189 @@
+"""An ASE calculator that keeps one Context for as long as the atoms allow."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import openmm as mm
+from ase import Atoms
+from ase.calculators import calculator
+from ase.data import chemical_symbols
+from ase.stress import full_3x3_to_voigt_6_stress
+from openmm import unit
+
+from .. import EAMForce, MaterialsForce, getSupportedPlatforms
+from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
+from ._frame import Frame
+from ._model import ElementNames, Model, Source
+
+SMALL_CELL = 2500  # atoms
+PRECISIONS = {
+    "Reference": ("double",),
+    "CPU": ("mixed", "single"),
+    "CUDA": ("mixed", "single", "double"),
+    "OpenCL": ("mixed", "single", "double"),
+}
+
+
+def _choose_platform(num_atoms: int, name: str | None, precision: str | None) -> tuple[mm.Platform, dict[str, str]]:
+    small = num_atoms <= SMALL_CELL
+    if name is None and small and precision in (None, "double"):
+        name = "Reference"  # a GPU takes longer to start than a small cell takes to relax
+    if name is None:
+        name = next((name for name in getSupportedPlatforms() if precision in (None, *PRECISIONS[name])), "Reference")
+    if precision is None:
+        precision = "double" if small and "double" in PRECISIONS[name] else PRECISIONS[name][0]
+    platform = mm.Platform.getPlatformByName(name)
+    return platform, {"Precision": precision} if "Precision" in platform.getPropertyNames() else {}
+
+
+def _changes(old: Atoms, new: Atoms) -> list[str]:
+    """Exact, and several times faster than ASE's comparison. A function may read any array, so all of them count."""
+    names = (old.arrays.keys() | new.arrays.keys()) - {"momenta"}
+    changes = [name for name in names if not _same(old.arrays.get(name), new.arrays.get(name))]
+    if not _same(old.cell.array, new.cell.array):
+        changes.append("cell")
+    if not _same(old.pbc, new.pbc):
+        changes.append("pbc")
+    return changes
+
+
+def _same(a: Floats | None, b: Floats | None) -> bool:
+    return a is not None and b is not None and a.shape == b.shape and a.tobytes() == b.tobytes()
+
+
+def _plain(quantity: unit.Quantity) -> Any:
+    """A result in the units that OpenMM returns it in, without the cost of a conversion."""
+    return quantity.value_in_unit(quantity.unit)
+
+
+class Calculator(calculator.Calculator):
+    """Energy, forces, stress, and per-atom energies and stresses, for any cell and `pbc`.
+
+    `model` is an EAMPotential, the path of a potential file, or a function that takes Atoms and returns a Force or a
+    list of them, with their particles added. The function is called again when more than the positions, momenta or
+    cell has changed. `elements` maps chemical symbols to the potential's names where they differ, or to None.
+
+    Up to 2500 atoms the default is double precision on the Reference platform, and beyond that mixed precision on the
+    fastest platform. `platform` (a name) and `precision` ("single", "mixed" or "double") override this.
+    """
+
+    implemented_properties = ["energy", "free_energy", "forces", "stress", "energies", "stresses"]  # noqa: RUF012
+
+    def __init__(
+        self,
+        model: Source,
+        *,
+        elements: ElementNames | None = None,
+        platform: str | None = None,
+        precision: str | None = None,
+    ) -> None:
+        if platform not in (None, *PRECISIONS):
+            raise ValueError(f"The platform must be one of {', '.join(PRECISIONS)}, not {platform!r}.")
+        offered = PRECISIONS[platform or "CUDA"]
+        if precision not in (None, *offered):
+            where = f" on {platform}" if platform else ""
+            raise ValueError(f"The precision{where} must be {' or '.join(offered)}, not {precision!r}.")
+        super().__init__()
+        self._model = Model(model, elements)
+        self._platform, self._precision = platform, precision
+        self._loaded: Atoms | None = None  # what the Context holds
+        self.context: mm.Context | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        transient = ("_forces", "_frame")
+        return {k: v for k, v in vars(self).items() if k not in transient} | {"context": None, "_loaded": None}
+
+    def _get_name(self) -> str:
+        return "openmm-materials"
+
+    def check_state(self, atoms: Atoms, tol: float = 0) -> list[str]:
+        return list(calculator.all_changes) if self.atoms is None else _changes(self.atoms, atoms)
+
+    def calculate(
+        self,
+        atoms: Atoms | None = None,
+        properties: Sequence[str] | None = None,
+        system_changes: Sequence[str] = (),
+    ) -> None:
+        atoms = self.atoms if atoms is None else atoms
+        if atoms is None or len(atoms) == 0:
+            raise ValueError("The calculator has no atoms.")
+        context = self._load(atoms)
+        for name in properties or ["energy"]:
+            if name in self.results:
+                continue
+            if name == "stress":
+                self.results[name] = self._stress(atoms, self._sum("getVirial", name))
+            elif name == "stresses":
+                self.results[name] = self._stress(atoms, self._sum("getParticleVirials", name))
+            elif name == "energies":
+                self.results[name] = self._sum("getParticleEnergies", name)
+            else:
+                state = context.getState(energy=True, forces=True)
+                self.results["energy"] = self.results["free_energy"] = (
+                    _plain(state.getPotentialEnergy()) / KJ_PER_MOL_IN_EV
+                )
+                self.results["forces"] = _plain(state.getForces(asNumpy=True)) @ (
+                    self._frame.rotation.T * (NM_IN_ANGSTROM / KJ_PER_MOL_IN_EV)
+                )
+
+    def _load(self, atoms: Atoms) -> mm.Context:
+        """Brings the Context up to date. If that fails, the next call makes a new one."""
+        loaded, self._loaded = self._loaded, None
+        changes = {"pbc"} if loaded is None else set(_changes(loaded, atoms))
+        if changes:
+            self.atoms, self.results = None, {}
+        if changes & {"cell", "pbc"} or (loaded is not None and len(loaded) != len(atoms)):
+            self._frame = Frame.of(atoms)
+        if loaded is None or self.context is None or self._needs_new_context(loaded, atoms, changes):
+            self.context = self._make_context(atoms)
+            changes.add("positions")
+        else:
+            if "numbers" in changes:
+                self._swap_elements(loaded, atoms)
+            if "cell" in changes:
+                self.context.setPeriodicBoxVectors(*self._frame.box.tolist())
+        if changes & {"positions", "cell"}:
+            self.context.setPositions(atoms.positions @ (self._frame.rotation * NM_IN_ANGSTROM))
+        self._loaded = atoms.copy() if changes else loaded
+        self.atoms = self._loaded
+        return self.context
+
+    def _needs_new_context(self, loaded: Atoms, atoms: Atoms, changes: set[str]) -> bool:
+        if self._model.is_potential:
+            return len(loaded) != len(atoms) or "pbc" in changes
+        return bool(changes - {"positions", "cell"})
+
+    def _make_context(self, atoms: Atoms) -> mm.Context:
+        self._forces: list[Any] = []
+        self.context = None  # frees the device's memory first
+        system = self._model.make_system(atoms, self._frame, [1.0] * len(atoms))
+        platform, properties = _choose_platform(len(atoms), self._platform, self._precision)
+        context = mm.Context(system, mm.VerletIntegrator(0), platform, properties)
+        self._forces = [MaterialsForce.cast(f) if MaterialsForce.isinstance(f) else f for f in system.getForces()]
+        return context
+
+    def _swap_elements(self, loaded: Atoms, atoms: Atoms) -> None:
+        force: EAMForce = self._forces[0]
+        for index in np.flatnonzero(loaded.numbers != atoms.numbers).tolist():
+            force.setParticleElement(index, self._model.element(chemical_symbols[atoms.numbers[index]]))
+        force.updateParametersInContext(self.context)
+
+    def _sum(self, getter: str, name: str) -> Floats:
+        for force in self._forces:
+            if not isinstance(force, MaterialsForce):
+                raise calculator.PropertyNotImplementedError(
+                    f"'{name}' cannot be computed, because OpenMM gives no virial or per-atom values for a "
+                    f"{type(force).__name__}."
+                )
+        return (
+            np.sum([_plain(getattr(force, getter)(self.context)) for force in self._forces], axis=0) / KJ_PER_MOL_IN_EV
+        )
+
+    def _stress(self, atoms: Atoms, virial: Floats) -> Floats:
+        volume = abs(np.linalg.det(atoms.cell.array))
+        if volume == 0:
+            raise calculator.PropertyNotImplementedError("Stress needs a volume: give the atoms three cell vectors.")
+        rotation = self._frame.rotation
+        return np.asarray(full_3x3_to_voigt_6_stress(rotation @ virial @ rotation.T / -volume))
