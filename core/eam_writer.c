@@ -1,7 +1,7 @@
 /* Writes potentials in the formats that LAMMPS reads. */
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-#include "core/eam_potential.h"
+#include "core/eam_parser.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +14,7 @@
 
 /* Seventeen significant digits identify a double. */
 #define EXACT "%.16e"
+#define WRITTEN_BY "Written by OpenMM-Materials for pair_style "
 
 enum { VALUES_PER_LINE = 5, MAX_PATH = 4096 };
 
@@ -24,11 +25,23 @@ static void print_tables(FILE *file, const double *tables, int first, int num_ta
             fprintf(file, EXACT "%c", *value++, k % VALUES_PER_LINE == 0 || k == count ? '\n' : ' ');
 }
 
+/* The third line keeps the credit of the potential's source, less the two lines that an earlier write put before it. */
+static void print_comments(FILE *file, const char *comment, MatEamFormat format) {
+    static const char own_lines[] = "UNITS: metal " WRITTEN_BY;
+    if (strncmp(comment, own_lines, strlen(own_lines)) == 0) {
+        comment += strlen(own_lines);
+        comment += strcspn(comment, " ");
+    }
+    MatEamRemarks one_line = {0};
+    mat_eam_comment(&one_line, comment, comment + strlen(comment));
+    fprintf(file, "UNITS: metal\n" WRITTEN_BY "%s\n%s\n", mat_eam_format_name(format), one_line.comment);
+}
+
 static void print_potential(FILE *file, const MatEamPotential *potential, MatEamFormat format) {
     const MatEamTables *t = &potential->tables;
     int n = t->num_elements, pairs = mat_eam_num_pairs(t);
-    fprintf(file, "UNITS: metal\nWritten by OpenMM-Materials for pair_style %s\n%s\n%d", mat_eam_format_name(format),
-            potential->remarks.comment, n);
+    print_comments(file, potential->remarks.comment, format);
+    fprintf(file, "%d", n);
     for (int i = 0; i < n; i++)
         fprintf(file, " %s", t->names[i]);
     fprintf(file, "\n%d " EXACT " %d " EXACT " " EXACT, t->rho_count, t->rho_spacing, t->r_count, t->r_spacing,

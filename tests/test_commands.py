@@ -24,7 +24,14 @@ def command(capsys, tmp_path, monkeypatch):
 def test_inspect_describes_a_file(command):
     om.EAMPotential.zhou2004(["Cu", "Ni"]).write("CuNi.eam.fs")
     output = command("inspect", "CuNi.eam.fs")
-    for part in ("eam/fs", "Zhou, Johnson", "Ni  Z = 28  mass 58.6934", "5.715751993 Å", "2000 points", "Nothing odd"):
+    for part in (
+        "eam/fs",
+        "Zhou, Johnson",
+        "Ni  Z = 28  mass 58.6934",
+        "Cutoff     5.71575",
+        "2000 points",
+        "Nothing odd",
+    ):
         assert part in output
 
 
@@ -130,6 +137,7 @@ def test_doctor_passes_a_working_platform(command, platform):
 def test_doctor_fails_a_platform_that_disagrees_or_is_missing(command, monkeypatch):
     assert "FAILED" in command("doctor", "--platform", "Abacus", status=1)
     evaluate = doctor._evaluate
+    monkeypatch.setattr(doctor, "getSupportedPlatforms", lambda: ["CPU", "Reference"])
 
     def one_percent_off(make_force, name, properties):
         return [value * (1 if name == "Reference" else 1.01) for value in evaluate(make_force, "Reference", {})]

@@ -149,6 +149,12 @@ def test_file_as_editors_save_it(alloy_file, save):
     assert "Zhou" in saved.comment
 
 
+def test_comment_of_several_lines_does_not_shift_the_header(tmp_path):
+    potential = om.EAMPotential(om.EAMPotential.zhou2004("Cu").tables, "one\ntwo\n")
+    potential.write(tmp_path / "Cu")
+    assert om.EAMPotential.read(tmp_path / "Cu").comment.endswith("one two")
+
+
 def test_utf16_file_is_refused_with_the_remedy(alloy_file):
     alloy_file.write_bytes(alloy_file.read_text().encode("utf-16"))
     with pytest.raises(mm.OpenMMException, match="save it as UTF-8"):
@@ -195,7 +201,7 @@ pickle.loads(pickle.dumps(om.EAMPotential.read(sys.argv[1]))).write(sys.argv[2])
 print(locale.str(0.5))
 """
     assert run_python(script, alloy_file, tmp_path / "copy", LOCPATH=str(tmp_path)) == "0,5\n"
-    assert (tmp_path / "copy").read_text().splitlines()[3:] == alloy_file.read_text().splitlines()[3:]
+    assert (tmp_path / "copy").read_bytes() == alloy_file.read_bytes()
 
 
 @pytest.mark.parametrize(

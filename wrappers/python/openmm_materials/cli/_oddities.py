@@ -64,7 +64,7 @@ def _cutoff(potential: EAMPotential) -> Iterator[str]:
         yield f"The cutoff is {tables.cutoff - end:.3g} Å past the end of the tables, whose last values hold until it."
     if tables.cutoff < 0.95 * end:
         yield f"The tables run on to {end:.4g} Å, but nothing past the cutoff is used."
-    r = tables.cutoff * NM_IN_ANGSTROM
+    r = tables.cutoff * NM_IN_ANGSTROM * (1 - 1e-12)
     jump, a, b = max((abs(float(potential.pair(a, b, r))) / KJ_PER_MOL_IN_EV, a, b) for a, b in pairs(potential))
     if jump > 1e-4:
         yield f"The energy jumps at the cutoff, by {jump:.2g} eV for a {a}-{b} pair."

@@ -24,7 +24,11 @@ def _draw(axes: Axes, x: Floats, curves: Curves, framed: Floats, labels: tuple[s
     low, high = min(framed.min(), 0), max(framed.max(), 0)
     margin = 0.08 * (high - low) or 1
     axes.set(
-        title=labels[0], xlabel=labels[1], ylabel=labels[2], xlim=(x[0], x[-1]), ylim=(low - margin, high + margin)
+        title=labels[0],
+        xlabel=labels[1],
+        ylabel=labels[2],
+        xlim=(min(x[0], 0), x[-1]),
+        ylim=(low - margin, high + margin),
     )
     axes.axhline(0, color="0.6", linewidth=0.6, zorder=0)
     axes.legend(fontsize="small", ncols=1 + len(curves) // 9, frameon=False)
@@ -46,7 +50,7 @@ def plot(potential: EAMPotential, title: str) -> Figure:
     values = _stack(curves, rho > rho[1])
     _draw(next(panels), rho, curves, values.clip(max=2 * abs(values.min()) or None), ("Embedding", "ρ", "F (eV)"))
 
-    r = np.linspace(0, tables.cutoff, 1000)[1:]
+    r = np.linspace(0, tables.cutoff, 1000)[1:-1]
     core = min(CORE * tables.cutoff, MAX_CORE)
     curves = {
         f"{source} → {host}" if host else source: potential.density(source, r * NM_IN_ANGSTROM, host)

@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
     healthy = _print_platforms(supported)
     print("\nLargest relative error in energy, forces and virial, against Reference")
     expected = {name: _evaluate(make, "Reference", {}) for name, make in CHECKS.items()}
+    if set(args.platform or supported) == {"Reference"}:
+        print("  Reference ran, and there is no other platform to check.")
     for name in args.platform or supported:
         if name not in supported:
             print(f"  {name:<16}FAILED: it cannot run the forces here")
