@@ -3,6 +3,7 @@
 Numbers are in OpenMM's units (nm, kJ/mol, e), and Quantities are accepted wherever a number is.
 """
 
+from . import forcefield as forcefield
 from ._library import VERSION as __version__
 from .charged_pair import ChargedPairForce, PairTerm
 from .eam import EAMForce
