@@ -15,8 +15,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
 
 from scenarios import SCENARIOS, Measurement
@@ -110,17 +109,17 @@ def measure() -> Figures:
 def run_jobs(jobs: list[Job], width: int) -> Iterator[tuple[Job, Figures]]:
     """Each run has a process of its own. A batch is set up together, and then timed in turn."""
     for first in range(0, len(jobs), width):
-        batch = jobs[first : first + width]
-        with ExitStack() as stack:
-            spawn = multiprocessing.get_context("spawn")
-            workers = [stack.enter_context(ProcessPoolExecutor(1, spawn)) for _ in batch]
-            pending = [worker.submit(set_up, job) for worker, job in zip(workers, batch, strict=True)]
-            failures = [future.exception() for future in pending]
-            for worker, job, failure in zip(workers, batch, failures, strict=True):
-                if not failure:
-                    measured = worker.submit(measure)
-                    failure = measured.exception()
-                yield job, {"error": f"{type(failure).__name__}: {failure}"} if failure else measured.result()
+        batch = [(ProcessPoolExecutor(1, multiprocessing.get_context("spawn")), job) for job in jobs[first:][:width]]
+        pending = [worker.submit(set_up, job) for worker, job in batch]
+        wait(pending)
+        for (worker, job), ready in zip(batch, pending, strict=True):
+            try:
+                ready.result()
+                yield job, worker.submit(measure).result()
+            except Exception as error:  # One failure must not lose the other runs.
+                yield job, {"error": repr(error)}
+        for worker, _ in batch:
+            worker.shutdown(wait=False)
 
 
 def describe(job: Job, figures: Figures) -> str:

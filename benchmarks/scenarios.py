@@ -254,7 +254,7 @@ def swap(job: Job) -> Measurement:
 
 @scenario("32k", workload="cu_liquid")
 def drift(job: Job) -> Measurement:
-    """the slope of the total energy over 5000 steps, in eV an atom a ps"""
+    """the slope of the total energy over 50 times --min-steps, in eV an atom a ps"""
     dynamics = start(job)
 
     def measure() -> Figures:

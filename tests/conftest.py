@@ -1,6 +1,7 @@
 """The fixtures that all tests share: `platform` and `data`. docs/testing.md describes them."""
 
 import fcntl
+import itertools
 import os
 import tarfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from harness.platforms import selected_platforms  # noqa: E402
 MARKERS = (
     "platforms(*names): run on these platforms only; a name may carry a precision, as in 'CUDA:single'",
     "all_precisions: run in every precision on OpenCL too",
+    "one_precision: precision is beside the point, so run only the first one selected for each platform",
     "alone: takes the whole GPU, so it skips under pytest-xdist",
 )
 
@@ -29,6 +31,8 @@ def pytest_generate_tests(metafunc):
     platforms = selected_platforms(all_precisions=bool(metafunc.definition.get_closest_marker("all_precisions")))
     if only := metafunc.definition.get_closest_marker("platforms"):
         platforms = [platform for platform in platforms if platform.is_among(only.args)]
+    if metafunc.definition.get_closest_marker("one_precision"):
+        platforms = [next(same) for _, same in itertools.groupby(platforms, key=lambda platform: platform.name)]
     left_out = pytest.param(None, id="none", marks=pytest.mark.skip(reason="for a platform that was not selected"))
     chosen = [pytest.param(platform, id=platform.id) for platform in platforms]
     metafunc.parametrize("platform", chosen or [left_out], indirect=True)

@@ -105,16 +105,21 @@ def make_pair_force(case):
     return force
 
 
-def make_system(case):
-    """The System, and our forces in it. Every particle has the same mass."""
-    system = mm.System()
-    for _ in range(len(case)):
-        system.addParticle(MASS)
-    system.setDefaultPeriodicBoxVectors(*(case.cell * ANGSTROM))
+def make_forces(case):
     forces = [make_eam_force(potential, case) for potential in case.eam]
     if case.pair is not None:
         forces.append(make_pair_force(case))
     for force in forces:
         force.setPeriodicAxes(*case.periodic)
+    return forces
+
+
+def make_system(case):
+    """The System, and our forces in it. Every particle has the same mass."""
+    system, forces = mm.System(), make_forces(case)
+    for _ in range(len(case)):
+        system.addParticle(MASS)
+    system.setDefaultPeriodicBoxVectors(*(case.cell * ANGSTROM))
+    for force in forces:
         system.addForce(force)
     return system, forces

@@ -1,14 +1,12 @@
 """A Context that speaks Å and eV."""
 
-import functools
-import operator
-
 import numpy as np
 import openmm as mm
 from openmm import unit
 
+import openmm_materials as om
 from harness.accuracy import Results, assert_matches
-from harness.cases import ANGSTROM, EV, MASS, make_system
+from harness.cases import ANGSTROM, EV, MASS, elements_for, make_system
 from harness.platforms import REFERENCE
 
 BOLTZMANN = 0.00831446261815324  # kJ/mol/K
@@ -46,6 +44,19 @@ class Run:
         self.context.setPositions(case.positions * ANGSTROM)
         return self
 
+    def change_to(self, case):
+        """Takes the case's species, charges and periodic axes too, through updateParametersInContext."""
+        for force in self.forces:
+            if isinstance(force, om.EAMForce):
+                for atom, element in enumerate(elements_for(force.getPotential(), case)):
+                    force.setParticleElement(atom, element)
+            else:
+                for atom, (name, charge) in enumerate(zip(case.species, case.charges.tolist(), strict=True)):
+                    force.setParticleParameters(atom, name, charge)
+            force.setPeriodicAxes(*case.periodic)
+            force.updateParametersInContext(self.context)
+        return self.move_to(case)
+
     def heat(self, temperature, seed=1):
         velocities = np.random.default_rng(seed).normal(0, np.sqrt(BOLTZMANN * temperature / MASS), (len(self.case), 3))
         self.context.setVelocities(velocities - velocities.mean(axis=0))
@@ -62,6 +73,16 @@ class Run:
             cell=plain(state.getPeriodicBoxVectors(asNumpy=True)) / ANGSTROM,
             positions=plain(state.getPositions(asNumpy=True)) / ANGSTROM,
         )
+
+    def velocities(self):
+        """In nm/ps."""
+        return plain(self.context.getState(velocities=True).getVelocities(asNumpy=True))
+
+    def kick(self, atom, velocity):
+        velocities = self.velocities()
+        velocities[atom] = velocity
+        self.context.setVelocities(velocities)
+        return self
 
     def energy(self, groups=(OUR_GROUP,)):
         return float(plain(self.context.getState(energy=True, groups=set(groups)).getPotentialEnergy())) / EV
@@ -82,7 +103,7 @@ class Run:
         """All five quantities, summed over our forces."""
 
         def total(getter):
-            return functools.reduce(operator.add, (plain(getattr(f, getter)(self.context)) for f in self.forces)) / EV
+            return sum(plain(getattr(force, getter)(self.context)) for force in self.forces) / EV
 
         results = self.energy_and_forces()
         results.virial = total("getVirial")
@@ -101,6 +122,12 @@ class Run:
         """Compares the present state with a fresh Reference Context, which has no stale list to share."""
         __tracebackhide__ = True
         self.assert_matches(reference(self.now()))
+
+    def assert_forces_match_reference(self):
+        """The same for the energy and forces alone, which is quicker."""
+        __tracebackhide__ = True
+        expected = Run(REFERENCE, self.now()).energy_and_forces()
+        assert_matches(self.energy_and_forces(), expected, self.platform, self.case.family)
 
 
 def reference(case):

@@ -1,0 +1,122 @@
+"""Coulomb sums against known values and against OpenMM's NonbondedForce."""
+
+import numpy as np
+import openmm as mm
+import pytest
+
+from harness import all_pairs
+from harness.accuracy import assert_matches, rms
+from harness.cases import ANGSTROM, EV, Case
+from harness.platforms import REFERENCE
+from harness.run import OTHER_GROUP, Run
+from harness.structures import SHEAR, all_charges_different, lattice, salt
+
+MADELUNG = 1.747564594633
+OXYGEN = (0.0066, 3.15)
+
+
+def by_nonbonded_force(case, lennard_jones=None, bonds=()):
+    """On Reference, since OpenMM's own PME is wrong on PoCL."""
+    force = mm.NonbondedForce()
+    force.setNonbondedMethod(force.PME)
+    force.setCutoffDistance(case.pair["cutoff"] * ANGSTROM)
+    force.setEwaldErrorTolerance(case.pair.get("ewald_tolerance", 1e-6))
+    force.setUseDispersionCorrection(False)
+    for name, charge in zip(case.species, case.charges, strict=True):
+        epsilon, sigma = (lennard_jones or {}).get(name, (0, 1))
+        force.addParticle(charge, sigma * ANGSTROM, epsilon * EV)
+    force.createExceptionsFromBonds(list(bonds), 1, 1)
+    return Run(REFERENCE, case.but(pair=None), others=[force]).energy_and_forces([OTHER_GROUP])
+
+
+def water():
+    random = np.random.default_rng(8)
+    cell, centers = lattice(np.zeros((1, 3)), (4, 3, 6), 4.1)
+    shape = np.array([[0, 0, 0], [0.757, 0.586, 0], [-0.757, 0.586, 0]])
+    positions = np.concatenate([center + shape @ np.linalg.qr(random.normal(size=(3, 3)))[0] for center in centers])
+    pair = {
+        "cutoff": 6.0,
+        "coulomb": "pme",
+        "charges": {"O": -0.834, "H": 0.417},
+        "terms": [{"types": "OO", "form": "lennard_jones", "parameters": OXYGEN}],
+        "bonds": [(oxygen, oxygen + hydrogen) for oxygen in range(0, len(positions), 3) for hydrogen in (1, 2)],
+        "coulomb_scales": (0, 0, 0.5),
+        "pair_scales": (0, 0, 0.5),
+    }
+    return Case(cell, positions, ("O", "H", "H") * len(centers), pair=pair)
+
+
+def test_madelung_constant_of_rock_salt(platform):
+    primitive = np.array([[1, 0, 0], [0.5, np.sqrt(3) / 2, 0], [0.5, np.sqrt(3) / 6, np.sqrt(2 / 3)]]) * 5.7 / np.sqrt(2)
+    cubic = salt("pme", rattle=0, terms=[])
+    two_ions = cubic.but(cell=primitive, positions=np.array([[0, 0, 0], primitive.sum(axis=0) / 2]), species=("Na", "Cl"))
+    for case in (cubic, two_ions):
+        results = Run(platform, case).results()
+        each = -MADELUNG * all_pairs.COULOMB / 5.7
+        assert results.atom_energies == pytest.approx(each, rel=1e-5)
+        assert results.energy == pytest.approx(each * len(case), rel=1e-5)
+        assert results.virial == pytest.approx(each * len(case) / 3 * np.eye(3), abs=1e-4 * len(case))
+
+
+def test_water_matches_nonbonded_force(platform):
+    case = water()
+    expected = by_nonbonded_force(case, {"O": OXYGEN}, case.pair["bonds"])
+    run = Run(platform, case)
+    assert_matches(run.energy_and_forces(), expected, platform, "erfc")
+    # An exception follows its pair's nearest image, so a molecule may be split by the box.
+    run.move_to(case.but(positions=case.positions % np.diag(case.cell)))
+    assert_matches(run.energy_and_forces(), expected, platform, "erfc")
+
+
+def test_pme_corrects_an_exception_past_the_cutoff(platform):
+    case = salt("pme", cutoff=8.0, terms=[])
+    atom = int(np.linalg.norm(case.positions - [5.7, 5.7, 5.7], axis=1).argmin())
+    d = case.positions[0] - case.positions[atom]
+    removed = 0.75 * all_pairs.COULOMB * case.charges[0] * case.charges[atom] / np.linalg.norm(d)
+    expected = all_pairs.evaluate(case)
+    expected.energy -= removed
+    expected.atom_energies[[0, atom]] -= removed / 2
+    expected.forces[[0, atom]] -= np.outer([1, -1], removed * d / (d @ d))
+    expected.virial -= removed * np.outer(d, d) / (d @ d)
+    expected.atom_virials[[0, atom]] -= removed * np.outer(d, d) / (d @ d) / 2
+    Run(platform, case.with_pair(exceptions=[(0, atom, 0.25, 1)])).assert_matches(expected)
+
+
+@pytest.mark.one_precision
+@pytest.mark.parametrize("ewald_tolerance", [5e-4, 1e-5])
+def test_pme_error_is_no_larger_than_nonbonded_forces(platform, ewald_tolerance):
+    case = salt("pme", cutoff=8.0, terms=[], rattle=0.6, ewald_tolerance=ewald_tolerance).strained(SHEAR)
+    exact = all_pairs.evaluate(case).forces
+    theirs = rms(by_nonbonded_force(case).forces - exact)
+    rounding = 1e-9 if platform.is_double else 2e-6 * rms(exact)
+    assert rms(Run(platform, case).atom_forces() - exact) <= theirs + rounding
+
+
+def test_net_charge_gets_a_neutralizing_background(platform):
+    case = salt("pme", charges={"Na": 1, "Cl": -0.8}, terms=[], cutoff=8.0)
+    run = Run(platform, case)
+    run.assert_matches(all_pairs.evaluate(case))
+    assert_matches(run.energy_and_forces(), by_nonbonded_force(case), platform, "erfc")
+
+
+@pytest.mark.parametrize("method", ["debye", "dsf", "pme"])
+def test_every_charge_different(platform, method):
+    run = Run(platform, all_charges_different(salt(method)))
+    run.assert_matches(all_pairs.evaluate(run.now()))
+
+
+def test_an_exception_scales_the_nearest_image_alone(platform):
+    exceptions = [(0, 4, 0, 0), (1, 5, 0.5, 0.25), (2, 3, 0.3, 1)]
+    run = Run(platform, salt("dsf", size=1, rattle=0.3, exceptions=exceptions).strained(SHEAR))
+    run.assert_matches(all_pairs.evaluate(run.now()))
+    # Another image becomes the nearest after a move too small to rebuild a list.
+    for offset in (-0.02, 0.02):
+        positions = run.case.positions.copy()
+        positions[3] = positions[2] + run.case.cell[1] * (0.5 + offset) + [0, 0, 2.2]
+        run.move_to(run.case.but(positions=positions)).assert_matches(all_pairs.evaluate(run.now()))
+
+
+@pytest.mark.one_precision
+def test_pme_refuses_an_open_axis(platform):
+    with pytest.raises(mm.OpenMMException, match=r"PME.*(periodic|open)"):
+        Run(platform, salt("pme").but(periodic=(True, True, False))).energy()

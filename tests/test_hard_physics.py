@@ -1,0 +1,138 @@
+"""Motions and shapes that defeat a careless neighbor list, and systems large enough to need many tiles."""
+
+import functools
+
+import numpy as np
+import openmm as mm
+import pytest
+
+from harness.accuracy import assert_matches, rms
+from harness.cases import EV, MASS
+from harness.platforms import FAST, REFERENCE, Platform
+from harness.run import Run
+from harness.structures import LARGE, MEDIUM, MODELS, SHEAR, all_charges_different, crystal, metal, salt, with_atom_at
+
+ON_FAST_PLATFORMS = pytest.mark.platforms(*FAST)
+
+
+def shuffled(case, seed=11):
+    order = np.random.default_rng(seed).permutation(len(case))
+    return case.but(positions=case.positions[order], species=tuple(case.species[atom] for atom in order))
+
+
+@ON_FAST_PLATFORMS
+@pytest.mark.parametrize("model", [*MODELS, "Cu"])
+def test_thousands_of_atoms(platform, model):
+    options = {"cutoff": 12.0} if model == "pme" else {}  # A long cutoff keeps Reference's mesh small.
+    run = Run(platform, shuffled(crystal(model, MEDIUM, **options).strained(SHEAR))).heat(2000)
+    run.step(3 if model == "pme" else 30).assert_matches_reference()
+
+
+@ON_FAST_PLATFORMS
+def test_thousands_of_different_charges_with_exceptions(platform):
+    case = all_charges_different(salt(size=MEDIUM))
+    exceptions = [(atom, atom + 4, 0.5, 1) for atom in range(0, len(case) - 4, 3)]
+    Run(platform, case.with_pair(exceptions=exceptions)).heat(1000).step(10).assert_matches_reference()
+
+
+@pytest.mark.platforms("CPU", "OpenCL:single", "CUDA:single", "CUDA:mixed")
+@pytest.mark.parametrize("shape", ["slab", "wire", "sphere"])
+def test_open_shapes_among_particles_that_take_no_part(platform, shape):
+    case = metal("fs", LARGE if platform.name == "CUDA" else MEDIUM)
+    periodic = {"slab": (False, True, True), "wire": (False, False, True), "sphere": (False, False, False)}[shape]
+    inside = np.linalg.norm((case.positions - np.diag(case.cell) / 2) * ~np.array(periodic), axis=1) < case.cell[0, 0] / 2.2
+    case = case.but(species=tuple(np.where(inside, np.array(case.species, dtype=object), None)), periodic=periodic)
+    Run(platform, case.but(positions=case.positions - 11)).heat(2000).step(40).assert_matches_reference()
+
+
+@pytest.mark.platforms("CUDA:single")
+@pytest.mark.parametrize(("model", "size"), [("Cu", 32), ("dsf", 20)])
+def test_hundreds_of_thousands_of_atoms(platform, model, size):
+    Run(platform, crystal(model, size)).heat(3000).step(200).assert_forces_match_reference()
+
+
+@functools.cache
+def liquid_run(platform, size):
+    """1000 steps of a melt, and the slope of its energy in eV an atom a ps."""
+    run = Run(platform, metal(size=size, spacing=3.85, rattle=0.15), mm.VerletIntegrator(0.002)).heat(4000).step(200)
+    run.integrator.setStepSize(0.001)
+    energies = [run.step(20).total_energy() / len(run.case) for _ in range(50)]
+    run.assert_forces_match_reference()
+    assert rms(run.now().positions - run.case.positions) > 0.8
+    return abs(np.polyfit(0.02 * np.arange(50), energies, 1)[0])
+
+
+@ON_FAST_PLATFORMS
+def test_a_liquid_keeps_its_forces_and_its_energy(platform):
+    size = LARGE if platform.name == "CUDA" else MEDIUM
+    double = Platform(platform.name, "double") if platform.is_gpu else REFERENCE
+    drift = liquid_run(platform, size)
+    assert drift <= 1e-6 or drift <= 2 * liquid_run(double, size)
+
+
+def test_a_50_kev_knock_on_atom_misses_no_neighbor(platform):
+    run = Run(platform, metal(cells=(6, 6, 6))).heat(300)
+    speed = np.sqrt(2 * 5e4 * EV / MASS)
+    run.integrator.setStepSize(0.005 / speed)
+    start = run.kick(100, speed * np.array([1, 3, 5]) / np.sqrt(35)).total_energy()
+    for _ in range(30):
+        run.step(13).assert_forces_match_reference()
+    assert np.linalg.norm(run.now().positions[100] - run.case.positions[100]) > 15
+    assert run.total_energy() == pytest.approx(start, rel=1e-3)
+
+
+@pytest.mark.parametrize("model", ["alloy", "dsf"])
+def test_a_box_squeezed_to_half_its_volume_in_mid_run(platform, model):
+    run = Run(platform, crystal(model, 6 if model == "alloy" else 3), mm.VerletIntegrator(0.0005)).heat(300)
+    for volume_ratio in [0.5 ** (1 / 8)] * 8 + [2, 0.5]:
+        run.step(3).move_to(run.now().strained(np.cbrt(volume_ratio) * np.eye(3))).assert_forces_match_reference()
+    run.step(3).assert_matches_reference()
+
+
+def test_memory_follows_the_atoms_and_not_the_vacuum(platform):
+    case = metal(size=MEDIUM)
+    run = Run(platform, case)
+    run.energy()
+    in_bulk = run.statistics()["bytes"]
+    centered = case.positions - np.diag(case.cell) / 2
+    two_clumps = centered + np.where(centered[:, 2:] > 0, 150, -150)
+    for edge, positions in ((400, two_clumps), (3000, 0.8 * centered)):
+        run.move_to(case.but(cell=edge * np.eye(3), positions=positions)).step(2).assert_forces_match_reference()
+        assert run.statistics()["bytes"] < 4 * in_bulk + (8 << 20)
+
+
+@pytest.mark.one_precision
+def test_a_clump_with_thousands_of_neighbors_an_atom(platform):
+    soft = {"types": ["Na", "Na"], "form": "morse", "parameters": [0.01, 0.3, 2.0], "shift": True}
+    case = salt("none", MEDIUM, charges={}, terms=[soft], cutoff=6.0).but(species=("Na",) * 5832)
+    positions = case.positions.copy()
+    positions[::2] = positions[::2] / 7 + 0.3
+    run = Run(platform, case)
+    run.energy()
+    run.move_to(case.but(positions=positions)).assert_forces_match_reference()
+
+
+def test_an_atom_that_leaves_an_open_axis_for_good(platform):
+    case = metal().but(periodic=(True, True, False))
+    top = int(case.positions[:, 2].argmax())
+    run = Run(platform, case).heat(300).kick(top, [3, 2, 40])
+    run.energy()
+    at_first = run.statistics()["bytes"]
+    for _ in range(3):
+        run.step(60).assert_matches_reference()
+    assert run.now().positions[top, 2] > 100
+    for height in (1e4, -1e7, 1e12):
+        run.move_to(with_atom_at(run.now(), top, [1, 1, height])).step(3).assert_matches_reference()
+        assert run.statistics()["bytes"] < 2 * at_first + (8 << 20)
+
+
+@pytest.mark.parametrize("model", ["alloy", "dsf"])
+def test_set_positions_to_something_unrelated(platform, model):
+    case = crystal(model)
+    run = Run(platform, case).heat(1000).step(10)
+    exchanged = case.positions.copy()
+    exchanged[[4, 208]] = exchanged[[208, 4]]
+    one_image_over = with_atom_at(case, 7, case.positions[7] + case.cell[1]).positions
+    for positions in (case.positions, exchanged, case.positions, one_image_over, shuffled(case).positions):
+        run.move_to(case.but(positions=positions))
+        assert_matches(run.energy_and_forces(), Run(REFERENCE, run.now()).energy_and_forces(), platform, case.family)
