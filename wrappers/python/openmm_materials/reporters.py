@@ -1,0 +1,183 @@
+"""Reporters for `openmm.app.Simulation`: the pressure tensor, and trajectories with per-atom energy and stress."""
+
+import os
+import weakref
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+import numpy as np
+import openmm
+from numpy.typing import NDArray
+from openmm import app, unit
+
+from .force import MaterialsForce
+from .units import eV
+
+_BAR_PER_ENERGY_DENSITY = (unit.kilojoule_per_mole / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA) / unit.bar
+_SYMBOLS = frozenset(app.Element.getByAtomicNumber(number).symbol for number in range(1, 104))
+
+# These change velocities or the box, and exert no force.
+_EXERT_NO_FORCE = (
+    openmm.AndersenThermostat,
+    openmm.CMMotionRemover,
+    openmm.MonteCarloBarostat,
+    openmm.MonteCarloAnisotropicBarostat,
+    openmm.MonteCarloFlexibleBarostat,
+    openmm.MonteCarloMembraneBarostat,
+)
+# A site at a weighted average of its parents passes its force on without changing the virial.
+_AVERAGE_SITES = (openmm.TwoParticleAverageSite, openmm.ThreeParticleAverageSite)
+
+
+def _forces_with_whole_virial(context: openmm.Context, advice: str) -> list[MaterialsForce]:
+    """Our forces among those that the integrator applies. Raises if anything else would add to the virial."""
+    system, groups = context.getSystem(), context.getIntegrator().getIntegrationForceGroups()
+    applied = [force for force in system.getForces() if groups >> force.getForceGroup() & 1]
+    ours = [MaterialsForce.cast(force) for force in applied if MaterialsForce.isinstance(force)]
+    others = [force for force in applied if not MaterialsForce.isinstance(force)]
+    unknown = [force.getName() for force in others if not isinstance(force, _EXERT_NO_FORCE)]
+    if system.getNumConstraints():
+        unknown.append("constraints")
+    sites = map(system.getVirtualSite, filter(system.isVirtualSite, range(system.getNumParticles())))
+    if not all(isinstance(site, _AVERAGE_SITES) for site in sites):
+        unknown.append("virtual sites")
+    if unknown:
+        raise openmm.OpenMMException(
+            f"The System has {', '.join(dict.fromkeys(unknown))}, whose virial OpenMM does not give, so the stress "
+            f"would be incomplete. {advice}"
+        )
+    if not ours:
+        raise openmm.OpenMMException("The integrator applies no EAMForce or ChargedPairForce to report on.")
+    return ours
+
+
+class _Reporter:
+    _include: tuple[str, ...] = ()
+
+    def __init__(self, file: str | os.PathLike[str] | TextIO, reportInterval: int, append: bool) -> None:
+        if reportInterval < 1 or reportInterval != int(reportInterval):
+            raise ValueError(f"reportInterval must be a whole number of steps, at least 1, not {reportInterval!r}.")
+        self._interval = int(reportInterval)
+        if isinstance(file, (str, os.PathLike)):
+            self._file: TextIO = open(file, "a" if append else "w", encoding="utf-8")  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
+        else:
+            self._file = file
+        self._checked: tuple[object, ...] = ()
+        self._forces: Sequence[MaterialsForce] = ()
+
+    def describeNextReport(self, simulation: app.Simulation) -> dict[str, Any]:
+        self._check(simulation)
+        steps = self._interval - simulation.currentStep % self._interval
+        return {"steps": steps, "periodic": False, "include": list(self._include)}
+
+    def _check(self, simulation: app.Simulation) -> None:
+        """Refuses before the first step rather than at the first report, and again if the System has changed."""
+        system = simulation.system
+        groups = simulation.integrator.getIntegrationForceGroups()
+        now = (simulation.context, system.getNumForces(), system.getNumConstraints(), groups)
+        if now != self._checked:
+            self._forces = self._choose_forces(simulation.context)
+            self._checked = now
+
+    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
+        raise NotImplementedError
+
+
+class PressureReporter(_Reporter):
+    """Writes the pressure tensor in bar, kinetic part included, as comma-separated values.
+
+    The velocities are those that the Context stores: half a step behind the positions for a leapfrog integrator.
+    A System with other forces or with constraints is refused, since their virial is not known.
+    """
+
+    _COLUMNS = ("Step", "Time (ps)", *(f"P{part} (bar)" for part in ("", "xx", "yy", "zz", "xy", "xz", "yz")))
+
+    def __init__(self, file: str | os.PathLike[str] | TextIO, reportInterval: int, append: bool = False) -> None:
+        super().__init__(file, reportInterval, append)
+        if not append or (self._file.seekable() and not self._file.tell()):
+            print("#" + ",".join(f'"{name}"' for name in self._COLUMNS), file=self._file, flush=True)
+
+    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
+        return _forces_with_whole_virial(
+            context, "A force's getVirial gives its own part, and a barostat's computeCurrentPressure the whole."
+        )
+
+    def report(self, simulation: app.Simulation, state: openmm.State) -> None:
+        self._check(simulation)
+        first, *rest = self._forces
+        pressure = first.getPressureTensor(simulation.context).value_in_unit(unit.bar)
+        for force in rest:
+            virial = force.getVirial(simulation.context).value_in_unit(unit.kilojoule_per_mole)
+            pressure += virial * (_BAR_PER_ENERGY_DENSITY / state.getPeriodicBoxVolume().value_in_unit(unit.nanometer**3))
+        (xx, xy, xz), (_, yy, yz), (_, _, zz) = pressure.tolist()
+        values = (state.getTime().value_in_unit(unit.picosecond), (xx + yy + zz) / 3, xx, yy, zz, xy, xz, yz)
+        print(state.getStepCount(), *(f"{value:.10g}" for value in values), sep=",", file=self._file, flush=True)
+
+
+class ExtendedXYZReporter(_Reporter):
+    """Writes positions with per-atom energy and stress, in Å and eV, for OVITO and ASE.
+
+    An atom's stress is minus its virial over the box's volume, as in ASE, with no kinetic part. `wrap` moves atoms
+    into the box along periodic axes. A System with other forces or with constraints is refused, unless `forces` names
+    those whose share is wanted.
+    """
+
+    _include = ("positions",)
+
+    def __init__(
+        self,
+        file: str | os.PathLike[str] | TextIO,
+        reportInterval: int,
+        append: bool = False,
+        wrap: bool = True,
+        forces: Sequence[openmm.Force] | None = None,
+    ) -> None:
+        if forces is not None and not forces:
+            raise ValueError("forces must name at least one EAMForce or ChargedPairForce.")
+        self._chosen = [MaterialsForce.cast(force) for force in forces or ()]
+        self._wrap = wrap
+        super().__init__(file, reportInterval, append)
+
+    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
+        advice = "To write the share of some forces alone, pass them as forces=[...]."
+        return self._chosen or _forces_with_whole_virial(context, advice)
+
+    def _species(self, topology: app.Topology) -> list[str]:
+        """A force's name for an atom if that is an element, since it follows swaps; then the Topology's; then any."""
+        columns = [force._type_names() for force in self._forces]
+        if topology.getNumAtoms() == len(columns[0]):
+            elements = [[name if name in _SYMBOLS else None for name in names] for names in columns]
+            columns = [*elements, [atom.element and atom.element.symbol for atom in topology.atoms()], *columns]
+        return ["_".join(next(filter(None, names), "X").split()) for names in zip(*columns, strict=True)]
+
+    def report(self, simulation: app.Simulation, state: openmm.State) -> None:
+        self._check(simulation)
+        context, forces = simulation.context, self._forces
+        box = state.getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.angstrom)
+        positions = state.getPositions(asNumpy=True).value_in_unit(unit.angstrom)
+        periodic = np.any([force.getPeriodicAxes() for force in forces], axis=0)
+        if self._wrap:
+            positions = positions - (np.floor(positions @ np.linalg.inv(box)) * periodic) @ box
+        energies = np.sum([force.getParticleEnergies(context).value_in_unit(eV) for force in forces], axis=0)
+        virials = np.sum([force.getParticleVirials(context).value_in_unit(eV) for force in forces], axis=0)
+        stresses = _voigt(virials) / -np.linalg.det(box)
+        header = {
+            "Lattice": '"' + " ".join(f"{value:.12g}" for value in box.flat) + '"',
+            "Properties": "species:S:1:pos:R:3:energies:R:1:stresses:R:6",
+            "pbc": '"' + " ".join("T" if axis else "F" for axis in periodic) + '"',
+            "Time": f"{state.getTime().value_in_unit(unit.picosecond):.10g}",
+            "Step": state.getStepCount(),
+            "energy": f"{energies.sum():.12g}",
+        }
+        line = "%s" + " %.6f" * 3 + " %.8g" + " %.6e" * 6 + "\n"
+        columns = np.column_stack([positions, energies, stresses]).T.tolist()
+        rows = "".join(map(line.__mod__, zip(self._species(simulation.topology), *columns, strict=True)))
+        self._file.write(f"{len(positions)}\n{' '.join(f'{key}={value}' for key, value in header.items())}\n{rows}")
+        self._file.flush()
+
+
+def _voigt(tensors: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The symmetric part, in ASE's order: xx yy zz yz xz xy."""
+    rows, columns = [0, 1, 2, 1, 0, 0], [0, 1, 2, 2, 2, 1]
+    return (tensors[:, rows, columns] + tensors[:, columns, rows]) / 2
