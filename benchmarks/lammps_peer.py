@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import openmm as mm
 from openmm import unit
+
 from systems import ANGSTROM, Crystal
 from timing import Figures
 

@@ -18,11 +18,10 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
 
+import openmm_materials as om
 from scenarios import SCENARIOS, Measurement
 from systems import Workload, read_workloads
 from timing import Figures, Job
-
-import openmm_materials as om
 
 SETTINGS = ("workload", "size", "platform", "precision", "threads", "integrator")
 prepared: list[Measurement] = []

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import lammps_peer
 import numpy as np
 import openmm as mm
 from openmm import unit
+
+import lammps_peer
+import openmm_materials as om
 from systems import ANGSTROM, EV, STANDARD_SIZES, Array, Crystal
 from timing import Dynamics, Figures, Job, seconds_for
-
-import openmm_materials as om
 
 Measurement = Callable[[], Figures]
 SetUp = Callable[[Job], Measurement]
@@ -312,7 +312,7 @@ def read_file(job: Job) -> Measurement:
     """reading a potential of about 10 MB: all the built-in metals as one file"""
 
     def measure() -> Figures:
-        metals = "Cu Ag Au Ni Pd Pt Al Pb Fe Mo Ta W Mg Co Ti Zr Cr".split()
+        metals = ["Cu", "Ag", "Au", "Ni", "Pd", "Pt", "Al", "Pb", "Fe", "Mo", "Ta", "W", "Mg", "Co", "Ti", "Zr", "Cr"]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "all.eam.alloy")
             om.EAMPotential.zhou2004(metals).write(path)

@@ -8,9 +8,9 @@ from typing import Any
 
 import openmm as mm
 from openmm import unit
-from systems import BOLTZMANN, EV, Crystal, Workload, cells_for
 
 import openmm_materials as om
+from systems import BOLTZMANN, EV, Crystal, Workload, cells_for
 
 Figures = dict[str, Any]
 

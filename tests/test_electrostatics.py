@@ -47,9 +47,13 @@ def water():
 
 
 def test_madelung_constant_of_rock_salt(platform):
-    primitive = np.array([[1, 0, 0], [0.5, np.sqrt(3) / 2, 0], [0.5, np.sqrt(3) / 6, np.sqrt(2 / 3)]]) * 5.7 / np.sqrt(2)
+    primitive = (
+        np.array([[1, 0, 0], [0.5, np.sqrt(3) / 2, 0], [0.5, np.sqrt(3) / 6, np.sqrt(2 / 3)]]) * 5.7 / np.sqrt(2)
+    )
     cubic = salt("pme", rattle=0, terms=[])
-    two_ions = cubic.but(cell=primitive, positions=np.array([[0, 0, 0], primitive.sum(axis=0) / 2]), species=("Na", "Cl"))
+    two_ions = cubic.but(
+        cell=primitive, positions=np.array([[0, 0, 0], primitive.sum(axis=0) / 2]), species=("Na", "Cl")
+    )
     for case in (cubic, two_ions):
         results = Run(platform, case).results()
         each = -MADELUNG * all_pairs.COULOMB / 5.7

@@ -149,7 +149,9 @@ def test_mixing_rules(platform, rule, mean):
         return {"types": types, "form": "lennard_jones", "parameters": parameters}
 
     like = [lennard_jones("AA", 0.1, 2.4), lennard_jones("BB", 0.4, 2.8)]
-    run = Run(platform, with_terms(like, "AB"), prepare=lambda _, forces: forces[0].setMixingRule(getattr(forces[0], rule)))
+    run = Run(
+        platform, with_terms(like, "AB"), prepare=lambda _, forces: forces[0].setMixingRule(getattr(forces[0], rule))
+    )
     run.assert_matches(all_pairs.evaluate(with_terms([*like, lennard_jones("AB", 0.2, mean)], "AB")))
 
 

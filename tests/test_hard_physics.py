@@ -40,7 +40,9 @@ def test_thousands_of_different_charges_with_exceptions(platform):
 def test_open_shapes_among_particles_that_take_no_part(platform, shape):
     case = metal("fs", LARGE if platform.name == "CUDA" else MEDIUM)
     periodic = {"slab": (False, True, True), "wire": (False, False, True), "sphere": (False, False, False)}[shape]
-    inside = np.linalg.norm((case.positions - np.diag(case.cell) / 2) * ~np.array(periodic), axis=1) < case.cell[0, 0] / 2.2
+    inside = (
+        np.linalg.norm((case.positions - np.diag(case.cell) / 2) * ~np.array(periodic), axis=1) < case.cell[0, 0] / 2.2
+    )
     case = case.but(species=tuple(np.where(inside, np.array(case.species, dtype=object), None)), periodic=periodic)
     Run(platform, case.but(positions=case.positions - 11)).heat(2000).step(40).assert_matches_reference()
 

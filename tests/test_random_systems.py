@@ -58,7 +58,11 @@ def test_translation_permutation_and_supercell(platform, model):
         source = order % len(unit)
         run.assert_matches(
             Results(
-                27 * one.energy, one.forces[source], 27 * one.virial, one.atom_energies[source], one.atom_virials[source]
+                27 * one.energy,
+                one.forces[source],
+                27 * one.virial,
+                one.atom_energies[source],
+                one.atom_virials[source],
             )
         )
 

@@ -144,7 +144,9 @@ def coulomb(method, alpha, cutoff, r):
     """The energy and slope for unit charges, and the self energy."""
 
     def gaussian(x):
-        return erfc(alpha * x) / x, -(erfc(alpha * x) / x + 2 * alpha / np.sqrt(np.pi) * np.exp(-((alpha * x) ** 2))) / x
+        return erfc(alpha * x) / x, -(
+            erfc(alpha * x) / x + 2 * alpha / np.sqrt(np.pi) * np.exp(-((alpha * x) ** 2))
+        ) / x
 
     if method in ("cutoff", "debye"):
         return np.exp(-alpha * r) / r, -np.exp(-alpha * r) * (alpha + 1 / r) / r, 0

@@ -13,7 +13,9 @@ from openmm import app, unit
 from .force import MaterialsForce
 from .units import eV
 
-_BAR_PER_ENERGY_DENSITY = (unit.kilojoule_per_mole / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA) / unit.bar
+_BAR_PER_ENERGY_DENSITY = (unit.kilojoule_per_mole / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA).value_in_unit(
+    unit.bar
+)
 _SYMBOLS = frozenset(app.Element.getByAtomicNumber(number).symbol for number in range(1, 104))
 
 # These change velocities or the box, and exert no force.
@@ -109,7 +111,9 @@ class PressureReporter(_Reporter):
         pressure = first.getPressureTensor(simulation.context).value_in_unit(unit.bar)
         for force in rest:
             virial = force.getVirial(simulation.context).value_in_unit(unit.kilojoule_per_mole)
-            pressure += virial * (_BAR_PER_ENERGY_DENSITY / state.getPeriodicBoxVolume().value_in_unit(unit.nanometer**3))
+            pressure += virial * (
+                _BAR_PER_ENERGY_DENSITY / state.getPeriodicBoxVolume().value_in_unit(unit.nanometer**3)
+            )
         (xx, xy, xz), (_, yy, yz), (_, _, zz) = pressure.tolist()
         values = (state.getTime().value_in_unit(unit.picosecond), (xx + yy + zz) / 3, xx, yy, zz, xy, xz, yz)
         print(state.getStepCount(), *(f"{value:.10g}" for value in values), sep=",", file=self._file, flush=True)
