@@ -1,50 +1,8 @@
 #include "platforms/reference/host_terms.h"
 
 #include "core/faults.h"
+#include "core/particle_census.h"
 #include <math.h>
-#include <stdlib.h>
-
-static int compare_ints(const void *first, const void *second) {
-    int a = *(const int *)first, b = *(const int *)second;
-    return (a > b) - (a < b);
-}
-
-bool mat_partners_create(MatPartners *partners, const MatModel *model, MatError *error) {
-    *partners = (MatPartners){NULL, NULL};
-    if (model->num_exceptions == 0)
-        return true;
-    int *first = partners->first = mat_allocate((size_t)model->num_particles + 1, sizeof(int), error);
-    partners->partners = mat_allocate(2 * (size_t)model->num_exceptions, sizeof(int), error);
-    if (!first || !partners->partners) {
-        mat_partners_destroy(partners);
-        return false;
-    }
-    const MatException *end = model->exceptions + model->num_exceptions;
-    for (const MatException *exception = model->exceptions; exception < end; exception++) {
-        first[exception->particle1]++;
-        first[exception->particle2]++;
-    }
-    for (int i = 0; i < model->num_particles; i++)
-        first[i + 1] += first[i];
-    for (const MatException *exception = model->exceptions; exception < end; exception++) {
-        partners->partners[--first[exception->particle1]] = exception->particle2;
-        partners->partners[--first[exception->particle2]] = exception->particle1;
-    }
-    for (int i = 0; i < model->num_particles; i++)
-        qsort(partners->partners + first[i], first[i + 1] - first[i], sizeof(int), compare_ints);
-    return true;
-}
-
-void mat_partners_destroy(MatPartners *partners) {
-    free(partners->first);
-    free(partners->partners);
-    *partners = (MatPartners){NULL, NULL};
-}
-
-bool mat_are_partners(const MatPartners *partners, int i, int j) {
-    const int *first = partners->first;
-    return first && bsearch(&j, partners->partners + first[i], first[i + 1] - first[i], sizeof j, compare_ints);
-}
 
 void mat_add_energy(const MatEvaluation *evaluation, int particle, double energy) {
     evaluation->totals->energy += energy;
@@ -142,27 +100,9 @@ bool mat_add_self_and_volume_terms(const MatEvaluation *evaluation) {
     const MatRequest *request = evaluation->request;
     if (!request->energy && !request->virial && !request->particle_energies && !request->particle_virials)
         return true;
-    int counts[MAT_MAX_PAIR_TYPES] = {0};
-    double energy_by_type[MAT_MAX_PAIR_TYPES], virial_by_type[MAT_MAX_PAIR_TYPES], net_charge = 0;
-    for (int i = 0; i < model->num_particles; i++)
-        if (model->types[i] != MAT_NO_TYPE) {
-            counts[model->types[i]]++;
-            net_charge += model->charges[i];
-        }
-    MatVolumeTerms terms = {energy_by_type, virial_by_type, 0, 0};
-    mat_pair_volume_terms(model->pair, counts, net_charge, &terms);
-
-    double self = mat_pair_self_energy(model->pair), volume = evaluation->frame->box.volume;
-    double density = volume > 0 ? 1 / volume : 0;
-    for (int i = 0; i < model->num_particles; i++) {
-        int type = model->types[i];
-        if (type == MAT_NO_TYPE)
-            continue;
-        double q = model->charges[i];
-        mat_add_energy(evaluation, i, self * q * q + (energy_by_type[type] + q * terms.energy_by_charge) * density);
-        for (int a = 0; a < 3; a++)
-            mat_add_virial(evaluation, i, a, a, (virial_by_type[type] + q * terms.virial_by_charge) * density);
-    }
+    MatCensus census;
+    mat_census_take(&census, model);
+    mat_census_add_terms(model, &census, evaluation->frame->box.volume, request, evaluation->totals);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef MAT_HOST_TERMS_H
 #define MAT_HOST_TERMS_H
 
+#include "core/partners.h"
 #include "platforms/reference/host_engine.h"
 
 MAT_BEGIN_C
@@ -18,17 +19,6 @@ typedef struct {
     MatError *error;
 } MatEvaluation;
 
-/* For each particle, the particles that it has an exception with. Leave every image of those out of a neighbor list:
- * mat_add_exceptions computes them all, so it does not matter when another image becomes the nearest. */
-typedef struct {
-    int *first;    /* [N + 1], or NULL if there are no exceptions */
-    int *partners; /* particle i's are partners[first[i]] up to partners[first[i + 1]], in ascending order */
-} MatPartners;
-
-bool mat_partners_create(MatPartners *partners, const MatModel *model, MatError *error);
-void mat_partners_destroy(MatPartners *partners);
-bool mat_are_partners(const MatPartners *partners, int i, int j);
-
 /* These add to a particle's share and to the total. */
 void mat_add_energy(const MatEvaluation *evaluation, int particle, double energy);
 void mat_add_virial(const MatEvaluation *evaluation, int particle, int a, int b, double virial);
@@ -40,7 +30,8 @@ void mat_add_pair(const MatEvaluation *evaluation, int i, int j, const double d[
 /* Adds the full Coulomb and short-range interaction of one image of a pair, and raises its faults. */
 bool mat_add_charged_pair(const MatEvaluation *evaluation, int i, int j, const double d[3]);
 
-/* Adds exceptions begin to end. Positions must be finite. */
+/* Adds exceptions begin to end, with all of their images. So a neighbor list leaves out every image of a pair of
+ * partners, and it does not matter when another image becomes the nearest. Positions must be finite. */
 bool mat_add_exceptions(const MatEvaluation *evaluation, int begin, int end);
 
 /* Adds the Coulomb self energies, the tail correction and PME's background. Free when only forces are asked for. */
