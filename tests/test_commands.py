@@ -38,7 +38,7 @@ def test_inspect_describes_a_file(command):
 def test_inspect_lists_what_is_odd(command):
     tables = om.EAMPotential.zhou2004(["Cu", "Ni"]).tables
     changes = {"elements": ("Cu", "Ni_hot"), "atomicNumbers": (1, 28), "masses": [1, 58], "cutoff": 4.0}
-    odd = dataclasses.replace(tables, **changes, embedding=tables.embedding + 0.5, density=tables.density - 0.1)
+    odd = dataclasses.replace(tables, **changes, embedding=tables.embedding + 0.5, density=tables.density - 0.5)
     om.EAMPotential(odd).write("odd.eam")
     output = command("inspect", "odd.eam")
     for part in (

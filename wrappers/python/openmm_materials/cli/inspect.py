@@ -57,10 +57,11 @@ def _describe(potential: EAMPotential) -> None:
     tables = potential.tables
     masses = potential.masses.value_in_unit(unit.dalton)
     elements = zip(potential.elements, potential.atomicNumbers, masses, strict=True)
+    width = max(map(len, potential.elements))
     rows = {
         "Format": [f"{potential.format} ({FAMILIES[potential.format]})"],
         "Comment": textwrap.wrap(potential.comment, 100),
-        "Elements": [f"{name:<3} Z = {number:<3} mass {mass:.10g}" for name, number, mass in elements],
+        "Elements": [f"{name:<{width}}  Z = {number:<3} mass {mass:.10g}" for name, number, mass in elements],
         "Cutoff": [f"{tables.cutoff:.10g} Å"],
         "Distances": [f"{len(tables.r)} points from 0 to {tables.r[-1]:.6g} Å, {tables.rSpacing:.6g} Å apart"],
         "Densities": [
