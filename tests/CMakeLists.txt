@@ -16,3 +16,5 @@ file(GLOB api_tests CONFIGURE_DEPENDS api/test_*.c api/test_*.cpp)
 foreach(source IN LISTS api_tests)
   add_test_program("${source}" OpenMMMaterials)
 endforeach()
+
+add_test_program("${PROJECT_SOURCE_DIR}/examples/c/copper_dynamics.c" OpenMMMaterials Reference)

@@ -10,9 +10,12 @@ namespace OpenMMMaterials {
 
 /** The energy and its first two derivatives. Unlike a CompiledExpression, a program can be shared by threads. */
 struct CompiledTerm::Programs {
+    static constexpr size_t MAX_LENGTH = 5000; // Lepton recurses as deeply as an expression nests
     Lepton::ExpressionProgram derivatives[3];
 
     explicit Programs(const PairForm &form) {
+        if (form.expression.size() > MAX_LENGTH)
+            throw OpenMMException("An expression can have at most " + std::to_string(MAX_LENGTH) + " characters.");
         for (const auto &[name, value] : form.constants) {
             if (name == "r")
                 throw OpenMMException("An expression cannot have a constant named r, which is the distance.");

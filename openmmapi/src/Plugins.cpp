@@ -55,8 +55,7 @@ string whyOpenMMLacks(const string &platform) {
 string loadPlugin(const Platform &platform, const path &directory) {
     const path file = directory / ("libOpenMMMaterials" + platform.getName() + ".so");
     if (!exists(file))
-        return "It was not built: " + file.string() + " does not exist. Install the " + platform.getName() +
-               " headers, then build OpenMM-Materials again.";
+        return "It was not built: " + file.string() + " does not exist. The build's output (pip install -v) says why.";
     try {
         Platform::loadPluginLibrary(file.string());
     } catch (const std::exception &exception) {

@@ -52,11 +52,14 @@ class Statistics(ctypes.Structure):
     )
 
 
-def _load() -> ctypes.CDLL:
+def _find_folder() -> Path:
     spec = importlib.util.find_spec("_openmm_materials_lib")
     if spec is None or not spec.submodule_search_locations:
         raise ImportError("OpenMM-Materials has not been built. Install it with pip, or use build/python from CMake.")
-    folder = Path(next(iter(spec.submodule_search_locations)))
+    return Path(next(iter(spec.submodule_search_locations)))
+
+
+def _load(folder: Path) -> ctypes.CDLL:
     # Another OpenMM's symbols may not even resolve, so this comes before the library's own check can.
     built_for = (folder / "OpenMMMaterials-openmm-version.txt").read_text().strip()
     if built_for.split(".")[:2] != openmm.__version__.split(".")[:2]:
@@ -67,7 +70,8 @@ def _load() -> ctypes.CDLL:
     return ctypes.CDLL(str(folder / "libOpenMMMaterials.so"))
 
 
-_library = _load()
+FOLDER = _find_folder()
+_library = _load(FOLDER)
 _functions: dict[str, Callable[..., int]] = {}
 
 

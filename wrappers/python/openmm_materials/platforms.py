@@ -11,6 +11,11 @@ _PLATFORMS = ("CUDA", "OpenCL", "CPU", "Reference")
 _library.call("loadPlugins", None)
 
 
+def built_plugins() -> list[str]:
+    """The platforms that this installation has a plugin for, whether or not they load."""
+    return [name for name in _PLATFORMS if (_library.FOLDER / "plugins" / f"libOpenMMMaterials{name}.so").exists()]
+
+
 def getPluginLoadFailures() -> dict[str, str]:
     """For each platform that cannot run the forces, why not."""
     reasons = {name: _library.plugin_load_failure(name.encode()) for name in _PLATFORMS}

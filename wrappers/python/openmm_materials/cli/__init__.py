@@ -8,13 +8,15 @@ from collections.abc import Sequence
 import openmm
 
 from .. import __version__
+from ..platforms import built_plugins
 
 COMMANDS = ("demo", "inspect", "properties", "doctor")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="openmm-materials", description="Metals and ionic materials in OpenMM.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    version = f"%(prog)s {__version__}, with plugins for {', '.join(built_plugins())}"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         module = importlib.import_module(f".{name}", __name__)
