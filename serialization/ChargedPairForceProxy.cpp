@@ -29,7 +29,8 @@ std::optional<double> readDistance(const Node &node, const string &attribute) {
 }
 
 void writeTerm(const PairTerm &term, Node &node) {
-    node.setStringProperty("type1", term.type1).setStringProperty("type2", term.type2);
+    writeText(node, "type1", term.type1);
+    writeText(node, "type2", term.type2);
     node.setStringProperty("form", FORMS[term.form.kind]);
     writeDistance(node, "cutoff", term.cutoff);
     write<int>(node, "shift", term.shift);
@@ -39,23 +40,26 @@ void writeTerm(const PairTerm &term, Node &node) {
         writeList(node, "parameters", term.form.parameters.data(), term.form.parameters.size());
         return;
     }
-    node.setStringProperty("expression", term.form.expression);
+    writeText(node, "expression", term.form.expression);
     Node &constants = writeGroup(node, "Constants", term.form.constants.size());
-    for (const auto &[name, value] : term.form.constants)
-        write(constants.createChildNode("Constant").setStringProperty("name", name), "value", value);
+    for (const auto &[name, value] : term.form.constants) {
+        Node &constant = constants.createChildNode("Constant");
+        writeText(constant, "name", name);
+        write(constant, "value", value);
+    }
 }
 
 PairTerm readTerm(const Node &node) {
     PairForm form{static_cast<MatPairForm>(readChoice(node, "form", FORMS)), {}, {}, {}};
     if (form.kind == MAT_FORM_EXPRESSION) {
-        form.expression = node.getStringProperty("expression");
+        form.expression = readText(node, "expression");
         for (const Node &constant : readGroup(node, "Constants"))
-            form.constants[constant.getStringProperty("name")] = read<double>(constant, "value");
+            form.constants[readText(constant, "name")] = read<double>(constant, "value");
     } else {
         form.parameters = readList<double>(node, "parameters", read<size_t>(node, "count"));
     }
-    return {node.getStringProperty("type1"), node.getStringProperty("type2"), form,
-            readDistance(node, "cutoff"),    readFlag(node, "shift"),         readDistance(node, "switch")};
+    return {readText(node, "type1"),      readText(node, "type2"), form,
+            readDistance(node, "cutoff"), readFlag(node, "shift"), readDistance(node, "switch")};
 }
 
 void writeExceptions(const ChargedPairForce &force, Node &node) {
@@ -96,7 +100,7 @@ private:
         write<int>(node, "tailCorrection", force.getUseTailCorrection());
         Node &types = writeGroup(node, "Types", force.getTypeNames().size());
         for (const string &name : force.getTypeNames())
-            types.createChildNode("Type").setStringProperty("name", name);
+            writeText(types.createChildNode("Type"), "name", name);
         Node &terms = writeGroup(node, "Terms", force.getNumPairTerms());
         for (int i = 0; i < force.getNumPairTerms(); i++)
             writeTerm(force.getPairTerm(i), terms.createChildNode("Term"));
@@ -116,7 +120,7 @@ private:
 
         vector<string> names;
         for (const Node &type : readGroup(node, "Types"))
-            names.push_back(type.getStringProperty("name"));
+            names.push_back(readText(type, "name"));
         const Node &particles = node.getChildNode("Particles");
         const vector<int> types = readParticleTypes(particles);
         const vector<double> charges = readRuns<double>(particles, "charges", types.size());

@@ -2,7 +2,6 @@
 #include "openmm/materials/EAMForce.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
 #include <climits>
-#include <cstdio>
 
 using std::string;
 using std::vector;
@@ -43,32 +42,9 @@ const std::pair<const char *, double MatEamTables::*> GRID[] = {{"rhoSpacing", &
                                                                 {"rhoMin", &MatEamTables::rho_min},
                                                                 {"rhoMax", &MatEamTables::rho_max}};
 
-/** A file's comment can be in any encoding, so bytes other than printable ASCII are stored as %XX. */
-string escape(const string &bytes) {
-    string text;
-    for (unsigned char byte : bytes) {
-        char code[4];
-        std::snprintf(code, sizeof code, byte < ' ' || byte > '~' || byte == '%' || byte == '&' ? "%%%02X" : "%c",
-                      byte);
-        text += code;
-    }
-    return text;
-}
-
-string unescape(const string &text) {
-    string bytes;
-    for (size_t i = 0; i < text.size(); i++) {
-        auto byte = static_cast<unsigned char>(text[i]);
-        if (byte == '%' && i + 2 < text.size())
-            i = std::from_chars(&text[i + 1], &text[i + 3], byte, 16).ptr - text.data() - 1;
-        bytes += static_cast<char>(byte);
-    }
-    return bytes;
-}
-
 void writePotential(const EAMPotential &potential, Node &node) {
     const MatEamTables &tables = potential.getTables();
-    node.setStringProperty("comment", escape(potential.getRemarks().comment));
+    writeText(node, "comment", potential.getRemarks().comment);
     node.setStringProperty("format", FORMATS[tables.format]);
     for (auto [name, member] : COUNTS)
         write(node, name, tables.*member);
@@ -76,7 +52,8 @@ void writePotential(const EAMPotential &potential, Node &node) {
         write(node, name, tables.*member);
     Node &elements = writeGroup(node, "Elements", tables.num_elements);
     for (int i = 0; i < tables.num_elements; i++) {
-        Node &element = elements.createChildNode("Element").setStringProperty("name", tables.names[i]);
+        Node &element = elements.createChildNode("Element");
+        writeText(element, "name", tables.names[i]);
         write(element, "atomicNumber", tables.atomic_numbers[i]);
         write(element, "mass", tables.masses[i]);
     }
@@ -100,7 +77,7 @@ EAMPotential readPotential(const Node &node) {
     vector<int> atomicNumbers;
     vector<double> masses;
     for (const Node &element : readGroup(node, "Elements")) {
-        names.push_back(element.getStringProperty("name"));
+        names.push_back(readText(element, "name"));
         atomicNumbers.push_back(read<int>(element, "atomicNumber"));
         masses.push_back(read<double>(element, "mass"));
     }
@@ -126,7 +103,7 @@ EAMPotential readPotential(const Node &node) {
     }
     if (tables.format != MAT_EAM_CD)
         checkCount(node, "mixingCount", tables.num_mixing, 0);
-    return EAMPotential(tables, unescape(node.getStringProperty("comment")));
+    return EAMPotential(tables, readText(node, "comment"));
 }
 
 class EAMForceProxy : public ForceProxy {

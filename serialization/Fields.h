@@ -6,6 +6,9 @@
 #include "openmm/serialization/SerializationNode.h"
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -15,6 +18,33 @@ using Node = OpenMM::SerializationNode;
 
 [[noreturn]] inline void refuse(const Node &node, const std::string &attribute, const std::string &problem) {
     throw OpenMM::OpenMMException("The attribute '" + attribute + "' of <" + node.getName() + "> " + problem + ".");
+}
+
+/** OpenMM's XML parser garbles some entities, and a file's comment can be in any encoding, so such bytes become %XX. */
+inline void writeText(Node &node, const std::string &attribute, const std::string &bytes) {
+    std::string text;
+    for (unsigned char byte : bytes) {
+        char code[4];
+        const bool isPlain = byte >= ' ' && byte <= '~' && !std::strchr("%&<>'\"", byte);
+        std::snprintf(code, sizeof code, isPlain ? "%c" : "%%%02X", byte);
+        text += code;
+    }
+    node.setStringProperty(attribute, text);
+}
+
+inline std::string readText(const Node &node, const std::string &attribute) {
+    const std::string text = node.getStringProperty(attribute);
+    std::string bytes;
+    for (size_t i = 0; i < text.size(); i++) {
+        auto byte = static_cast<unsigned char>(text[i]);
+        if (byte == '%') {
+            if (i + 3 > text.size() || std::from_chars(&text[i + 1], &text[i + 3], byte, 16).ptr != &text[i + 3])
+                refuse(node, attribute, "has a % without two hexadecimal digits");
+            i += 2;
+        }
+        bytes += static_cast<char>(byte);
+    }
+    return bytes;
 }
 
 template <class T> void appendNumber(std::string &text, T value) {
@@ -61,7 +91,7 @@ template <class T, class Visit> void forEachRun(const Node &node, const std::str
         const char *wordEnd = std::find_if(word, end, isSpace), *star = std::find(word, wordEnd, '*');
         const auto parse = [&](const char *first, const char *last, auto &number) {
             const auto result = std::from_chars(first, last, number);
-            if (result.ec != std::errc() || result.ptr != last)
+            if (result.ec != std::errc() || result.ptr != last || !std::isfinite(number))
                 refuse(node, attribute, "has '" + std::string(word, wordEnd).substr(0, 40) + "' in place of a number");
         };
         unsigned repeats = 1;

@@ -18,7 +18,7 @@ ForceProxy::ForceProxy(const std::string &typeName, const std::type_info &type) 
 void ForceProxy::serialize(const void *object, Node &node) const {
     const auto &force = *static_cast<const MaterialsForce *>(object);
     write(node, "version", FORMAT_VERSION);
-    node.setStringProperty("name", force.getName());
+    writeText(node, "name", force.getName());
     write(node, "forceGroup", force.getForceGroup());
     for (int axis = 0; axis < 3; axis++)
         write<int>(node, PERIODIC_ATTRIBUTES[axis], force.getPeriodicAxes()[axis]);
@@ -33,7 +33,7 @@ void *ForceProxy::deserialize(const Node &node) const {
             refuse(node, "version", "must be at least 1");
         if (version <= FORMAT_VERSION) {
             std::unique_ptr<MaterialsForce> force = readForce(node);
-            force->setName(node.getStringProperty("name"));
+            force->setName(readText(node, "name"));
             force->setForceGroup(read<int>(node, "forceGroup"));
             force->setPeriodicAxes(readFlag(node, PERIODIC_ATTRIBUTES[0]), readFlag(node, PERIODIC_ATTRIBUTES[1]),
                                    readFlag(node, PERIODIC_ATTRIBUTES[2]));

@@ -15,17 +15,18 @@ using namespace OpenMM;
 using namespace OpenMMMaterials;
 using std::string;
 
-#define REFUSED(statement, part) CHECK_SAYS(messageOf([&] { statement; }).c_str(), part)
+#define REFUSED(statement, part) refused([&] { statement; }, part, __LINE__)
 
 namespace {
 
-string messageOf(const std::function<void()> &action) {
+void refused(const std::function<void()> &action, const char *part, int line) {
+    string message;
     try {
         action();
     } catch (const OpenMMException &exception) {
-        return exception.what();
+        message = exception.what();
     }
-    return "nothing was thrown";
+    ::check(message.find(part) != string::npos, part, message.c_str(), __FILE__, line);
 }
 
 struct Record {
@@ -219,7 +220,7 @@ void testACudaPluginThatFailsIsNotPassedOver() {
         double getSpeed() const override { return 1000; }
     };
     Platform::registerPlatform(new WorkingCuda());
-    CHECK_SAYS(loadPlugins("no such folder").at("CUDA").c_str(), "no such folder");
+    CHECK(loadPlugins("no such folder").at("CUDA").find("no such folder") != string::npos);
     VerletIntegrator integrator(0.001);
     Salt salt;
     IGNORING_LEAKS(REFUSED(Context(salt.system, integrator), "no such folder/libOpenMMMaterialsCUDA.so"));

@@ -9,10 +9,10 @@ import pickle
 import numpy as np
 import openmm as mm
 import pytest
-from harness.platforms import REFERENCE
 from openmm import app, unit
 
 import openmm_materials as om
+from harness.platforms import REFERENCE
 
 NAN = math.nan
 Pair = om.ChargedPairForce

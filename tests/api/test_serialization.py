@@ -8,17 +8,27 @@ from pathlib import Path
 import numpy as np
 import openmm as mm
 import pytest
-from harness.platforms import REFERENCE
 from openmm import unit
 
 import openmm_materials as om
+from harness.platforms import REFERENCE
 from openmm_materials.tables import FORMATS
 
 STORED = Path(__file__).parent / "stored"
 serialize, deserialize = mm.XmlSerializer.serialize, mm.XmlSerializer.deserialize
 
 # Never edit or regenerate a stored file: a new format version adds one.
-STORED_ENERGIES = {"version1.xml": ENERGIES}
+STORED_ENERGIES = {
+    "version1.xml": [
+        148.604956713,
+        148.604956713,
+        143.040764083,
+        233.636243348,
+        393.104088286,
+        168.046300432,
+        -6.09919637929,
+    ]
+}
 
 
 def eam_force(format_name):
@@ -59,7 +69,7 @@ def pair_force():
     force.setDielectric(1.5)
     force.setMixingRule(force.Geometric)
     force.setUseTailCorrection(True)
-    force.addPairTerm("unused", "unused", om.LennardJones(0.3, 0.2))
+    force.addPairTerm("H5'1", "H5'1", om.LennardJones(0.3, 0.2), shift=True)
     force.addParticles(["Na", "Na", None, "Cl"], [1 / 3, 1 / 3, 7, -0.1 - 0.2])
     force.addPairTerm("Na", "Na", om.LennardJones(0.5, 0.25), shift=True)
     force.addPairTerm("Na", "Cl", om.Buckingham(1e5, 0.03, 1e-3), cutoff=0.8)
@@ -67,7 +77,7 @@ def pair_force():
     force.addPairTerm("Na", "Cl", om.Morse(10, 20, 0.25), switch=0.7)
     force.addPairTerm("Na", "Cl", om.ZBL(11, 17), cutoff=0.4, switch=0)
     force.addPairTerm("Cl", "Na", om.Tabulated([5, 3, 2, 1, 0], 0.1, 0.9))
-    force.addPairTerm("Na", "Na", om.Expression("A*exp(-r/b); b=0.1", A=5e-324 + 40))
+    force.addPairTerm("Na", "Na", om.Expression("A*exp(-r/b); b=0.1", A=40))
     force.addException(3, 0, 0.5, 1 / 3)
     force.setName('"salt" & <more>')
     force.setForceGroup(31)
@@ -175,5 +185,5 @@ class TestDamage:
     def test_an_absurd_count_is_refused_before_allocating(self, make):
         xml = serialize(make())
         for count in re.finditer(r'(?<=[cC]ount=")\d+', xml):
-            with pytest.raises(mm.OpenMMException, match=r"damaged\. The"):
+            with pytest.raises(mm.OpenMMException, match=r"damaged(?!.*bad_alloc)"):
                 deserialize(xml[: count.start()] + "999999999" + xml[count.end() :])

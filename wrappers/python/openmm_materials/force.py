@@ -69,7 +69,7 @@ class MaterialsForce(openmm.Force):
         found = cls._class_of(force)
         if found is None:
             raise TypeError(f"This is not a living {cls.__name__}. If its System is gone, so is the force.")
-        result: Self = object.__new__(found)  # type: ignore[assignment]
+        result: Self = object.__new__(found)
         result.this = force.this
         return result
 
