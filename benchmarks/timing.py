@@ -95,7 +95,7 @@ class Dynamics:
         return {"atoms": atoms, "rate": atoms * steps / seconds / 1e6, "us": seconds / steps * 1e6, "steps": steps}
 
     def measure(self, steps: int, advance: Callable[[int], object] | None = None) -> Figures:
-        before, start_energy = self.statistics(), sum(self.energies())
+        start_energy, before = sum(self.energies()), self.statistics()
         figures = self.speed(steps, self.time(steps, advance))
         if not self.force:
             return figures

@@ -10,7 +10,33 @@ from harness.accuracy import Results
 from harness.cases import Case
 from harness.run import Run
 
-NAMES = ["eam_copper", "eam_one_atom_cell", "eam_past_rhomax", "eam_unwrapped_triclinic", "eam_slab", "eam_non_members", "eam_funcfl_mixed", "eam_fs_asymmetric", "eam_fs_small_cell", "eam_five_elements", "eam_two_band", "eam_he", "adp_nickel", "adp_three_elements", "cd_iron_chromium", "pair_dsf", "pair_wolf", "pair_debye", "pair_pme_salt", "pair_pme_quartz", "pair_bonded_cutoff", "pair_bonded_dsf", "pair_bonded_pme", "both_zbl_close_pair", "both_uranium_dioxide"]
+NAMES = [
+    "eam_copper",
+    "eam_one_atom_cell",
+    "eam_past_rhomax",
+    "eam_unwrapped_triclinic",
+    "eam_slab",
+    "eam_non_members",
+    "eam_funcfl_mixed",
+    "eam_fs_asymmetric",
+    "eam_fs_small_cell",
+    "eam_five_elements",
+    "eam_two_band",
+    "eam_he",
+    "adp_nickel",
+    "adp_three_elements",
+    "cd_iron_chromium",
+    "pair_dsf",
+    "pair_wolf",
+    "pair_debye",
+    "pair_pme_salt",
+    "pair_pme_quartz",
+    "pair_bonded_cutoff",
+    "pair_bonded_dsf",
+    "pair_bonded_pme",
+    "both_zbl_close_pair",
+    "both_uranium_dioxide",
+]
 
 
 @pytest.fixture(scope="session")

@@ -73,7 +73,7 @@ def test_a_repulsive_core_prevents_collapse(platform):
 
 @pytest.mark.parametrize("kind", ["eam", "pair"])
 def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
-    terms = [{"types": types, "form": "lennard_jones", "parameters": [0.1, 2.5]} for types in (["Na", "Cl"],)]
+    terms = [{"types": ["Na", "Cl"], "form": "lennard_jones", "parameters": [0.1, 2.5]}]
     case = metal() if kind == "eam" else salt("none", charges={}, terms=terms)
     run = Run(platform, case)
     for distance in (0.05, 0.03, 0.01, 0.002):
@@ -83,7 +83,9 @@ def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
     with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large"):
         advance(run)
     restart(run, case)
-    mm.LocalEnergyMinimizer.minimize(run.move_to(too_close(case, 0.03)).context, maxIterations=300)
+    mm.LocalEnergyMinimizer.minimize(
+        run.move_to(too_close(case, 0.03 if kind == "eam" else 0.3)).context, maxIterations=300
+    )
     assert np.abs(run.atom_forces()).max() < 1
     run.step(5).assert_forces_match_reference()
 

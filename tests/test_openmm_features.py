@@ -165,7 +165,7 @@ def test_nonbonded_force_alongside(platform, model):
     if case.pair:
         case = all_charges_different(case).with_pair(exceptions=[(0, 4, 0.5, 1), (9, 200, 0, 1)])
     run = Run(platform, case, others=[weak_nonbonded_force(len(case))]).heat(1500)
-    run.context.setVelocities(run.velocities() + [1.5, -1, 2])
+    run.context.setVelocities(run.velocities() + np.array([1.5, -1, 2]))
     for steps in (1, 270, 260):
         run.step(steps).assert_matches_reference()
     swapped = list(run.case.species)
@@ -187,7 +187,7 @@ def test_nonbonded_force_does_not_tear_a_slab_across_an_open_axis(platform):
     run.step(270)
     assert_whole()
     checkpoint, energy = run.context.createCheckpoint(), run.energy()
-    run.move_to(case.but(positions=case.positions + [0, 0, case.cell[2, 2]]))
+    run.move_to(case.but(positions=case.positions + case.cell[2]))
     assert_whole()
     run.step(270)
     assert_whole()

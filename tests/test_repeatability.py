@@ -131,7 +131,7 @@ def test_running_out_of_gpu_memory_raises_and_is_survived(platform):
     case = salt(size=20)
     run = Run(platform, case)
     energy = run.energy()
-    with all_gpu_memory_taken(), pytest.raises(mm.OpenMMException, match="(?i)memory"):
+    with all_gpu_memory_taken(), pytest.raises(mm.OpenMMException, match=r"(?i)memory"):
         run.move_to(case.strained(0.6 * np.eye(3))).energy()
     assert run.move_to(case).energy() == pytest.approx(energy, rel=1e-6)
     Run(platform, metal()).step(5).assert_matches_reference()

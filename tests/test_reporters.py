@@ -29,7 +29,7 @@ def simulate(case, *reporters, platform=REFERENCE, edit=None, topology=None):
     integrator = mm.VerletIntegrator(0.002)
     simulation = app.Simulation(topology or app.Topology(), system, integrator, where, platform.properties)
     simulation.context.setPositions(case.positions * ANGSTROM)
-    simulation.context.setVelocitiesToTemperature(3000, 1)
+    simulation.context.setVelocities(np.random.default_rng(1).normal(0, 0.6, (len(case), 3)))
     simulation.reporters.extend(reporters)
     return simulation
 
@@ -116,7 +116,6 @@ def test_a_force_that_is_not_integrated_does_not_count():
     with_bond, without = io.StringIO(), io.StringIO()
     simulation = simulate(metal(), PressureReporter(with_bond, 2), edit=harmonic_bond)
     simulation.integrator.setIntegrationForceGroups({0})
-    simulation.context.setVelocitiesToTemperature(3000, 1)
     simulation.step(2)
     simulate(metal(), PressureReporter(without, 2)).step(2)
     assert with_bond.getvalue() == without.getvalue()
@@ -151,7 +150,7 @@ def test_ase_reads_the_trajectory(tmp_path):
 
 def test_chosen_forces_are_written_beside_others_without_wrapping():
     case, text = metal(), io.StringIO()
-    case = case.but(positions=case.positions + 100, species=(None,) + case.species[1:])
+    case = case.but(positions=case.positions + 100, species=(None, *case.species[1:]))
     simulation = simulate(case, edit=harmonic_bond)
     reporter = ExtendedXYZReporter(text, 1, wrap=False, forces=[simulation.system.getForce(0)])
     reporter.report(simulation, simulation.context.getState(positions=True))

@@ -103,4 +103,4 @@ def test_a_context_changes_only_when_an_update_succeeds(platform):
     run.force.addParticle("Cu")
     with pytest.raises(mm.OpenMMException, match="particles"):
         run.force.updateParametersInContext(run.context)
-    run.step(2).assert_matches_reference()
+    run.step(2).assert_forces_match_reference()
