@@ -176,8 +176,12 @@ def encode_names(particles: Iterable[str | None]) -> tuple[Any, int, c_void_p, i
     """The distinct names and their number, then each particle's index among them and the number of particles."""
     if isinstance(particles, (str, bytes)):
         raise TypeError(f"Expected one name for each particle, as in [{particles!r}] * count.")
-    listed = particles.tolist() if isinstance(particles, np.ndarray) else list(particles)
-    names = [name for name in dict.fromkeys(listed) if name is not None]
-    indices = {name: index for index, name in enumerate(names)} | {None: NO_TYPE}
-    codes = np.fromiter(map(indices.__getitem__, listed), np.intc, len(listed))
+    if isinstance(particles, np.ndarray) and particles.ndim == 1 and particles.dtype.kind in "US":
+        distinct = np.unique(particles)
+        names, codes = distinct.tolist(), np.searchsorted(distinct, particles).astype(np.intc)
+    else:
+        listed = list(particles)
+        names = [name for name in dict.fromkeys(listed) if name is not None]
+        indices = {name: index for index, name in enumerate(names)} | {None: NO_TYPE}
+        codes = np.fromiter(map(indices.__getitem__, listed), np.intc, len(listed))
     return to_strings(names), len(names), address(codes), to_int(len(codes))
