@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +50,11 @@ def test_the_demo_melts_copper(capsys):
     assert "melted" in output
     assert 1500 < float(re.search(r"temperature +(\S+) K", output)[1]) < 2500
     assert abs(float(re.search(r"energy drift +(\S+)", output)[1])) < 1e-3
+
+
+def test_the_readmes_example_runs(capsys):
+    pytest.importorskip("ase")
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], {})
+    step, temperature, _ = capsys.readouterr().out.splitlines()[-1].split(",")
+    assert (int(step), float(temperature)) == (2000, pytest.approx(300, abs=30))
