@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +22,9 @@ enum { VALUES_PER_LINE = 5, MAX_PATH = 4096 };
 static void print_tables(FILE *file, const double *tables, int first, int num_tables, int count) {
     const double *value = tables + (size_t)first * (size_t)count;
     for (int table = 0; table < num_tables; table++)
-        for (int k = 1; k <= count; k++)
-            fprintf(file, EXACT "%c", *value++, k % VALUES_PER_LINE == 0 || k == count ? '\n' : ' ');
+        for (int k = 1; k <= count; k++, value++) /* some releases of LAMMPS refuse subnormal numbers */
+            fprintf(file, EXACT "%c", isnormal(*value) ? *value : 0,
+                    k % VALUES_PER_LINE == 0 || k == count ? '\n' : ' ');
 }
 
 /* The third line keeps the credit of the potential's source, less the two lines that an earlier write put before it. */

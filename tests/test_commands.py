@@ -100,7 +100,6 @@ def test_properties_of_published_iron(command, wild):
     assert output.startswith("Fe, bcc\n")
     expected = {
         "Lattice constant": 2.855325,
-        "Energy per atom": -4.122435,
         "Cohesive energy": 4.122435,
         "C11": 243.36,
         "C12": 145.01,
@@ -114,13 +113,22 @@ def test_properties_of_published_iron(command, wild):
     assert figures(output) == pytest.approx(expected, rel=2e-4)
 
 
+def test_properties_passes_over_a_false_minimum_and_names_a_rival(command, wild):
+    pytest.importorskip("ase")
+    alloy = wild / "nist_2018_Farkas-D_Fe-Ni-Cr-Co-Cu_ipr2__FeNiCrCoCu-heafixed.setfl"
+    assert figures(command("properties", alloy, "--element", "Cu"))["Lattice constant"] == pytest.approx(3.62, abs=1e-3)
+    output = command("properties", wild / "nist_2022_Allera-A_Fe-C_ipr1__FeC.eam", "--element", "Fe", "--near", 2.87)
+    assert figures(output)["Lattice constant"] == pytest.approx(2.8553, abs=1e-3)
+    assert "bcc at a = 2.8148 Å is lower" in output
+
+
 def test_properties_of_built_in_metals(command):
     pytest.importorskip("ase")
     copper = command("properties", "--builtin", "Cu", "Ni", "--element", "Cu")
     assert copper.startswith("Cu, fcc\n")
     assert figures(copper)["Lattice constant"] == pytest.approx(3.615, abs=1e-3)
     assert figures(copper)["Cohesive energy"] == pytest.approx(3.54, abs=1e-3)
-    assert "hcp is lower" in command("properties", "--builtin", "Ti")
+    assert re.search("hcp at .* is lower", command("properties", "--builtin", "Ti"))
     assert "unstable against shear" in command("properties", "--builtin", "Al", "--lattice", "bcc", status=1)
     assert "Its elements are Cu" in command("properties", "--builtin", "Cu", "--element", "Ni", status=1)
 

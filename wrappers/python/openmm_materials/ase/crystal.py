@@ -36,7 +36,7 @@ def at_zero_pressure(crystal: Atoms, reach: float = 0.03) -> Atoms:
         return float(_strained(crystal, strain * np.eye(3)).get_stress()[:3].mean())
 
     if not stress(-reach) < 0 < stress(reach):
-        raise RuntimeError(f"The pressure does not pass through zero within {reach:.0%} of this lattice constant.")
+        raise RuntimeError(f"The pressure does not pass through zero within {reach:.1%} of this lattice constant.")
     return _strained(crystal, brentq(stress, -reach, reach, xtol=1e-11) * np.eye(3))
 
 

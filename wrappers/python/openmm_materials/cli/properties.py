@@ -1,6 +1,7 @@
 """Compute a cubic metal's lattice and elastic constants, and its cohesive, vacancy and surface energies."""
 
 import argparse
+import contextlib
 import math
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import numpy as np
 from openmm import OpenMMException, unit
 
 from .. import EAMPotential
+from ..units import KJ_PER_MOL_IN_EV
 from ._potential import add_potential_arguments, load_potential
 
 if TYPE_CHECKING:
@@ -20,15 +22,19 @@ LATTICE_CONSTANTS = {"fcc": math.sqrt(2), "bcc": 2 / math.sqrt(3), "hcp": 1}  # 
 CUBIC = ("fcc", "bcc")
 SURFACES = ((1, 0, 0), (1, 1, 0), (1, 1, 1))
 
-# Potentials have false minima where they were never fitted. No metal has closer neighbors, or is bound more strongly.
-SHORTEST_BOND = 2.0  # Å
+# Potentials have false minima where they were never fitted, so the search stays within what a metal can be.
+SHORTEST_BOND, LONGEST_BOND = 2.0, 6.0  # Å
+LONGEST_BOND_IN_CUTOFFS = 0.8
 LOWEST_ENERGY = -12.0  # eV
+SEARCH_STEP = 0.002  # relative
+RIVAL_ENERGY = 0.01  # eV; another minimum of the same lattice is reported if it is this close
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_potential_arguments(parser)
     parser.add_argument("--element", nargs="+", metavar="NAME", help="the elements to study (default: all)")
     parser.add_argument("--lattice", choices=CUBIC, help="default: whichever has the lower energy")
+    parser.add_argument("--near", type=float, metavar="A", help="take the minimum nearest this lattice constant, in Å")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         if index:
             print()
         try:
-            _report(potential, element, args.lattice)
+            _report(potential, element, args)
         except RuntimeError as error:
             print(f"{element}: {error}")
             failures += 1
@@ -59,45 +65,53 @@ def _energy(atoms: "Atoms") -> float:
     return float(atoms.get_potential_energy()) / len(atoms)
 
 
-def _best_bond(lattice: str, cutoff: float, calculator: "Calculator") -> float | None:
-    """The neighbor distance of the deepest bound minimum, to 0.25%."""
-    bonds = np.exp(np.arange(math.log(SHORTEST_BOND), math.log(min(cutoff, 6.0)), 0.005))
-    energies = np.array([_energy(_build(lattice, bond, calculator)) for bond in bonds])
-    middle = energies[1:-1]
-    minima = 1 + np.flatnonzero((middle < energies[:-2]) & (middle < energies[2:]))
-    minima = minima[(energies[minima] > LOWEST_ENERGY) & (energies[minima] < -1e-3)]
-    return float(bonds[minima[np.argmin(energies[minima])]]) if len(minima) else None
+def _minima(lattice: str, cutoff: float, calculator: "Calculator") -> list["Atoms"]:
+    """The bound crystals of this lattice at zero pressure, the deepest first."""
+    from ..ase.crystal import at_zero_pressure
+
+    longest = min(LONGEST_BOND_IN_CUTOFFS * cutoff, LONGEST_BOND)
+    bonds = np.exp(np.arange(math.log(SHORTEST_BOND), math.log(longest), SEARCH_STEP))
+    energies = [_energy(_build(lattice, bond, calculator)) for bond in bonds]
+    found = []
+    for k in range(1, len(bonds) - 1):
+        if LOWEST_ENERGY < energies[k] < min(energies[k - 1], energies[k + 1], -1e-3):
+            with contextlib.suppress(RuntimeError):  # a jump where neighbors cross the cutoff, and no true minimum
+                found.append(at_zero_pressure(_build(lattice, bonds[k], calculator), reach=SEARCH_STEP))
+    return sorted(found, key=_energy)
 
 
 def _row(label: str, value: str) -> None:
     print(f"  {label:<20}{value}", flush=True)
 
 
-def _report(potential: EAMPotential, element: str, lattice: str | None) -> None:
-    from ..ase import Calculator, crystal
-
-    calculator = Calculator(potential, elements={"X": element}, precision="double", platform="Reference")
-    cutoff = potential.cutoff.value_in_unit(unit.angstrom)
-    crystals = {}
-    for name in LATTICE_CONSTANTS:
-        if bond := _best_bond(name, cutoff, calculator):
-            crystals[name] = crystal.at_zero_pressure(_build(name, bond, calculator), reach=0.005)
-    energies = {name: _energy(atoms) for name, atoms in crystals.items()}
-    candidates = [name for name in ([lattice] if lattice else CUBIC) if name in crystals]
+def _choose(minima: dict[str, list["Atoms"]], lattice: str | None, near: float | None) -> tuple[str, "Atoms"]:
+    candidates = [(name, cell) for name in ([lattice] if lattice else CUBIC) for cell in minima[name]]
     if not candidates:
         raise RuntimeError(f"the potential has no bound {lattice or 'fcc or bcc'} crystal of this element.")
-    lattice = min(candidates, key=lambda name: energies[name])
-    cell, energy = crystals[lattice], energies[lattice]
-    lone_atom = cell[:1]
-    lone_atom.pbc = False
+    return min(candidates, key=lambda found: _energy(found[1]) if near is None else abs(found[1].cell[0, 0] - near))
+
+
+def _report(potential: EAMPotential, element: str, args: argparse.Namespace) -> None:
+    from ..ase import Calculator, crystal
+
+    calculator = Calculator(potential, elements={"X": element}, platform="Reference")
+    cutoff = potential.cutoff.value_in_unit(unit.angstrom)
+    minima = {name: _minima(name, cutoff, calculator) for name in LATTICE_CONSTANTS}
+    lattice, cell = _choose(minima, args.lattice, args.near)
+    energy = _energy(cell)
+    lone_atom = potential.embedding(element, 0) / KJ_PER_MOL_IN_EV
 
     print(f"{element}, {lattice}")
     _row("Lattice constant", f"{cell.cell[0, 0]:.6f} Å")
-    _row("Energy per atom", f"{energy:.6f} eV")
-    _row("Cohesive energy", f"{calculator.get_potential_energy(lone_atom) - energy:.6f} eV")
-    for name, other in energies.items():
-        if other < energy - 1e-5:
-            _row("Not ground state", f"{name} is lower by {1000 * (energy - other):.1f} meV an atom")
+    _row("Cohesive energy", f"{-energy:.6f} eV (energy per atom {energy:.6f} eV)")
+    if abs(lone_atom) > 1e-4:
+        _row("Lone atom", f"{lone_atom:.6f} eV, which the cohesive energy leaves out")
+    for name, cells in minima.items():
+        for other in cells:
+            excess = _energy(other) - energy
+            if other is not cell and excess < (RIVAL_ENERGY if name == lattice else -1e-5):
+                amount = f"{'lower' if excess < 0 else 'higher'} by {1000 * abs(excess):.3g} meV an atom"
+                _row("Another minimum", f"{name} at a = {other.cell[0, 0]:.4f} Å is {amount}")
     c11, c12, c44 = crystal.elastic_constants(cell)
     for label, value in (("C11", c11), ("C12", c12), ("C44", c44), ("Bulk modulus", (c11 + 2 * c12) / 3)):
         _row(label, f"{value:.2f} GPa")
