@@ -113,13 +113,10 @@ def test_properties_of_published_iron(command, wild):
     assert figures(output) == pytest.approx(expected, rel=2e-4)
 
 
-def test_properties_passes_over_a_false_minimum_and_names_a_rival(command, wild):
+def test_properties_passes_over_a_false_minimum(command, wild):
     pytest.importorskip("ase")
     alloy = wild / "nist_2018_Farkas-D_Fe-Ni-Cr-Co-Cu_ipr2__FeNiCrCoCu-heafixed.setfl"
     assert figures(command("properties", alloy, "--element", "Cu"))["Lattice constant"] == pytest.approx(3.62, abs=1e-3)
-    output = command("properties", wild / "nist_2022_Allera-A_Fe-C_ipr1__FeC.eam", "--element", "Fe", "--near", 2.87)
-    assert figures(output)["Lattice constant"] == pytest.approx(2.8553, abs=1e-3)
-    assert "bcc at a = 2.8148 Å is lower" in output
 
 
 def test_properties_of_built_in_metals(command):
@@ -129,6 +126,7 @@ def test_properties_of_built_in_metals(command):
     assert figures(copper)["Lattice constant"] == pytest.approx(3.615, abs=1e-3)
     assert figures(copper)["Cohesive energy"] == pytest.approx(3.54, abs=1e-3)
     assert re.search("hcp at .* is lower", command("properties", "--builtin", "Ti"))
+    assert re.match("Fe, fcc\n.*bcc at .* is lower", command("properties", "--builtin", "Fe", "--near", 3.6), re.DOTALL)
     assert "unstable against shear" in command("properties", "--builtin", "Al", "--lattice", "bcc", status=1)
     assert "Its elements are Cu" in command("properties", "--builtin", "Cu", "--element", "Ni", status=1)
 

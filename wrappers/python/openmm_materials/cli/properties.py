@@ -27,7 +27,6 @@ SHORTEST_BOND, LONGEST_BOND = 2.0, 6.0  # Å
 LONGEST_BOND_IN_CUTOFFS = 0.8
 LOWEST_ENERGY = -12.0  # eV
 SEARCH_STEP = 0.002  # relative
-RIVAL_ENERGY = 0.01  # eV; another minimum of the same lattice is reported if it is this close
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -107,11 +106,10 @@ def _report(potential: EAMPotential, element: str, args: argparse.Namespace) -> 
     if abs(lone_atom) > 1e-4:
         _row("Lone atom", f"{lone_atom:.6f} eV, which the cohesive energy leaves out")
     for name, cells in minima.items():
-        for other in cells:
-            excess = _energy(other) - energy
-            if other is not cell and excess < (RIVAL_ENERGY if name == lattice else -1e-5):
-                amount = f"{'lower' if excess < 0 else 'higher'} by {1000 * abs(excess):.3g} meV an atom"
-                _row("Another minimum", f"{name} at a = {other.cell[0, 0]:.4f} Å is {amount}")
+        if cells and (gain := energy - _energy(cells[0])) > 1e-5:
+            _row(
+                "Deeper minimum", f"{name} at a = {cells[0].cell[0, 0]:.4f} Å is lower by {1000 * gain:.3g} meV an atom"
+            )
     c11, c12, c44 = crystal.elastic_constants(cell)
     for label, value in (("C11", c11), ("C12", c12), ("C44", c44), ("Bulk modulus", (c11 + 2 * c12) / 3)):
         _row(label, f"{value:.2f} GPa")
