@@ -20,7 +20,8 @@ typedef struct {
     MatRadialKind kind;
     int a, b;
     double charge_product;
-    bool gradient; /* slope / r, which multiplies a displacement to give a force, in place of the value */
+    bool gradient;  /* slope / r, which multiplies a displacement to give a force, in place of the value */
+    bool even_in_r; /* a fit's t is even in r rather than in r^2, for a kernel that can afford the root */
 } MatRadial;
 
 MatSample mat_radial_sample(const MatRadial *function, double r);

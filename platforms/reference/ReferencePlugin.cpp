@@ -5,5 +5,4 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     OpenMMMaterials::registerHostEngine("Reference", mat_reference_engine);
-    OpenMMMaterials::registerHostEngine("CPU", mat_reference_engine);
 }

@@ -1,0 +1,29 @@
+/* Parallel loops on the host's threads. */
+#ifndef MAT_CPU_WORKERS_H
+#define MAT_CPU_WORKERS_H
+
+#include "platforms/reference/host_engine.h"
+
+typedef struct {
+    const MatHostServices *services;
+    struct MatCpuShare *shares;
+} MatCpuWorkers;
+
+bool mat_cpu_workers_create(MatCpuWorkers *workers, const MatHostServices *services, MatError *error);
+void mat_cpu_workers_destroy(MatCpuWorkers *workers);
+
+/* Calls body(data, item, thread) once for each item. Any thread may get any item, so a result must not depend on which.
+ * A loop too short to repay waking the threads, going by its estimated `nanoseconds`, stays on the calling one. */
+void mat_cpu_for_each(const MatCpuWorkers *workers, int count, double nanoseconds,
+                      void (*body)(void *data, int item, int thread), void *data);
+
+/* Memory on a cache line that only ever grows. Start from all zeros. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} MatCpuBuffer;
+
+/* Makes room for `bytes`, keeping the first `kept` of them. */
+bool mat_cpu_reserve(MatCpuBuffer *buffer, size_t bytes, size_t kept, MatError *error);
+
+#endif
