@@ -102,7 +102,7 @@ static void test_random_systems(void) {
     MatCells cells = {0};
     for (int trial = 0; trial < 160; trial++) {
         MatBox box = random_box(trial % 8);
-        double positions[MOST_PARTICLES][3];
+        double positions[MOST_PARTICLES][3] = {0};
         int types[MOST_PARTICLES];
         MatEamPotential potential = {.cutoff = uniform(0.2, 0.8)};
         MatModel model = {.eam = &potential, .num_particles = (int)uniform(1, MOST_PARTICLES), .types = types};
