@@ -124,3 +124,25 @@ def test_an_exception_scales_the_nearest_image_alone(platform):
 def test_pme_refuses_an_open_axis(platform):
     with pytest.raises(mm.OpenMMException, match=r"PME.*(periodic|open)"):
         Run(platform, salt("pme").but(periodic=(True, True, False))).energy()
+
+
+@pytest.mark.parametrize("method", ["dsf", "pme"])
+def test_a_core_and_its_shell_may_sit_at_one_point(platform, method):
+    whole = salt(method)
+    ions = whole.but(positions=whole.positions[:108], species=whole.species[:108])
+    case = ions.but(positions=np.tile(ions.positions, (2, 1)), species=ions.species + ("core",) * 108)
+    case = case.with_pair(
+        charges=np.concatenate([ions.charges - 2, np.full(108, 2)]), exceptions=[(i, i + 108, 0, 0) for i in range(108)]
+    )
+    run = Run(platform, case)
+    for gap in (0, 1e-4, 0.05):
+        run.move_to(case.but(positions=case.positions + np.repeat([0, gap], 108)[:, None])).assert_matches_reference()
+    forces = run.move_to(case).atom_forces()
+    assert rms(forces[:108] + forces[108:] - all_pairs.evaluate(ions).forces) < 1e-3
+
+
+@pytest.mark.one_precision
+def test_pme_keeps_its_accuracy_in_a_box_far_larger_than_the_default(platform):
+    case = salt("pme", cutoff=10.0, rattle=0.4)
+    run = Run(platform, case.strained(0.3 * np.eye(3))).move_to(case)
+    run.assert_matches(all_pairs.evaluate(run.now()))

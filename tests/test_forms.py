@@ -7,10 +7,11 @@ import pytest
 
 import openmm_materials as om
 from harness import all_pairs
+from harness.accuracy import tolerance
 from harness.cases import ANGSTROM, EV, METHODS
 from harness.potentials import FAMILIES
-from harness.run import Run
-from harness.structures import SHEAR, draw, metal, salt
+from harness.run import Run, reference
+from harness.structures import SHEAR, crystal, draw, lattice, metal, salt
 
 HOSTS = pytest.mark.platforms("Reference", "CPU")
 DOUBLES = pytest.mark.platforms("Reference", "CUDA:double", "OpenCL:double")
@@ -54,7 +55,7 @@ def every_form():
     return with_terms(terms, "ABCDEF")
 
 
-def assert_forces_and_virial_are_gradients(run, tolerance=2e-6):
+def assert_forces_and_virial_are_gradients(run, limit=2e-6):
     case, results, step = run.case, run.results(), 1e-6
 
     def slope(vary):
@@ -62,11 +63,11 @@ def assert_forces_and_virial_are_gradients(run, tolerance=2e-6):
 
     direction = np.random.default_rng(6).normal(size=results.forces.shape)
     work = slope(lambda h: case.but(positions=case.positions + h * direction))
-    assert work == pytest.approx(-(results.forces * direction).sum(), abs=tolerance * np.abs(results.forces).sum())
+    assert work == pytest.approx(-(results.forces * direction).sum(), abs=limit * np.abs(results.forces).sum())
     for row, column in zip(*np.tril_indices(3), strict=True):
         strain = np.outer(np.eye(3)[row], np.eye(3)[column])
         work = slope(lambda h, strain=strain: case.strained(np.eye(3) + h / 10 * strain)) * 10
-        assert work == pytest.approx(-results.virial[row, column], abs=tolerance * np.abs(results.atom_virials).sum())
+        assert work == pytest.approx(-results.virial[row, column], abs=limit * np.abs(results.atom_virials).sum())
 
 
 @HOSTS
@@ -170,3 +171,20 @@ def test_tail_correction(platform):
         expected.energy += 200 * energy
         expected.virial += 200 * virial
         run.assert_matches(expected)
+
+
+@pytest.mark.parametrize("model", ["Cu-Ni", "fs", "adp", "dsf"])
+def test_lone_pairs_at_every_distance(platform, model):
+    """Each pair is judged alone, so that large forces at short range cannot hide an error elsewhere."""
+    template = crystal(model)
+    cell, centers = lattice(np.zeros((1, 3)), (3, 6, 6), 19)
+    reach = 9.0 if template.pair else template.eam[0].tables.cutoff
+    run = Run(platform, template)
+    for shortest, longest in ((0.2, 2.0), (2.0, 1.02 * reach)):
+        gaps = np.geomspace(shortest, longest, 108)[:, None] * [0.6, 0.48, 0.64]
+        run.move_to(template.but(cell=cell, positions=np.concatenate([centers, centers + gaps])))
+        found, expected = run.results(), reference(run.now())
+        for quantity in ("forces", "atom_energies"):
+            values, wanted = (np.reshape(getattr(each, quantity), (216, -1)) for each in (found, expected))
+            errors = np.linalg.norm(values - wanted, axis=1) / np.maximum(np.linalg.norm(wanted, axis=1), 1)
+            assert errors.max() <= 5 * tolerance(platform, template.family, quantity), quantity

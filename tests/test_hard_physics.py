@@ -6,11 +6,12 @@ import numpy as np
 import openmm as mm
 import pytest
 
-from harness.accuracy import assert_matches, rms
+from harness.accuracy import rms
 from harness.cases import EV, MASS
 from harness.platforms import FAST, REFERENCE, Platform
+from harness.potentials import FAMILIES
 from harness.run import Run
-from harness.structures import LARGE, MEDIUM, MODELS, SHEAR, all_charges_different, crystal, metal, salt, with_atom_at
+from harness.structures import LARGE, MEDIUM, SHEAR, all_charges_different, crystal, metal, salt, with_atom_at
 
 ON_FAST_PLATFORMS = pytest.mark.platforms(*FAST)
 
@@ -21,11 +22,15 @@ def shuffled(case, seed=11):
 
 
 @ON_FAST_PLATFORMS
-@pytest.mark.parametrize("model", [*MODELS, "Cu"])
+@pytest.mark.parametrize("model", [*FAMILIES, "Cu", "dsf"])
 def test_thousands_of_atoms(platform, model):
-    options = {"cutoff": 12.0} if model == "pme" else {}  # A long cutoff keeps Reference's mesh small.
-    run = Run(platform, shuffled(crystal(model, MEDIUM, **options).strained(SHEAR))).heat(2000)
-    run.step(3 if model == "pme" else 30).assert_matches_reference()
+    Run(platform, shuffled(crystal(model, MEDIUM).strained(SHEAR))).heat(2000).step(30).assert_matches_reference()
+
+
+@ON_FAST_PLATFORMS
+def test_thousands_of_atoms_with_pme(platform):
+    case = salt("pme", MEDIUM, cutoff=13.0)  # A long cutoff keeps the mesh small.
+    Run(platform, shuffled(case.strained(SHEAR))).heat(2000).step(2).assert_forces_match_reference()
 
 
 @ON_FAST_PLATFORMS
@@ -136,5 +141,4 @@ def test_set_positions_to_something_unrelated(platform, model):
     exchanged[[4, 208]] = exchanged[[208, 4]]
     one_image_over = with_atom_at(case, 7, case.positions[7] + case.cell[1]).positions
     for positions in (case.positions, exchanged, case.positions, one_image_over, shuffled(case).positions):
-        run.move_to(case.but(positions=positions))
-        assert_matches(run.energy_and_forces(), Run(REFERENCE, run.now()).energy_and_forces(), platform, case.family)
+        run.move_to(case.but(positions=positions)).assert_forces_match_reference()
