@@ -15,10 +15,9 @@ typedef struct {
     double box[3][3]; /* lower triangular */
     double alpha;
     int grid[3];
-    bool single_precision; /* allows OpenMM's threaded float PME, where it is installed */
-    double (*forces)[3];   /* added to, or NULL */
-    double *potentials;    /* [N] to fill with the derivative of the energy by each charge, or NULL */
-    double *energy;        /* to fill, or NULL */
+    double (*forces)[3]; /* added to, or NULL */
+    double *potentials;  /* [N] to fill with the derivative of the energy by each charge, or NULL */
+    double *energy;      /* to fill, or NULL */
 } MatReciprocalSum;
 
 /* What OpenMM lends an engine. It outlives the engine. */

@@ -37,9 +37,8 @@ bool mat_add_exceptions(const MatEvaluation *evaluation, int begin, int end);
 /* Adds the Coulomb self energies, the tail correction and PME's background. Free when only forces are asked for. */
 bool mat_add_self_and_volume_terms(const MatEvaluation *evaluation);
 
-/* Adds PME's reciprocal part, or nothing under another method. Positions must be finite. `single_precision` lets the
- * forces and the energy come from OpenMM's threaded float PME. */
-bool mat_add_reciprocal(const MatEvaluation *evaluation, const MatHostServices *services, bool single_precision);
+/* Adds PME's reciprocal part from OpenMM's serial sum in double. The method must be PME, and the positions finite. */
+bool mat_add_reciprocal(const MatEvaluation *evaluation, const MatHostServices *services);
 
 /* What the first EAM pass sums for one atom, with d = x_i - x_j. */
 typedef struct {

@@ -88,15 +88,12 @@ static bool add_all(Mesh *mesh) {
     return true;
 }
 
-bool mat_add_reciprocal(const MatEvaluation *evaluation, const MatHostServices *services, bool single_precision) {
+bool mat_add_reciprocal(const MatEvaluation *evaluation, const MatHostServices *services) {
     const MatModel *model = evaluation->model;
     MatError *error = evaluation->error;
-    if (mat_pair_field_settings(model->pair)->method != MAT_COULOMB_PME)
-        return true;
     Mesh mesh = {.evaluation = evaluation, .services = services};
     mesh.sum.num_particles = model->num_particles;
     mesh.sum.alpha = mat_pair_alpha(model->pair);
-    mesh.sum.single_precision = single_precision;
     if (!mat_pme_grid_for_box(model->pair, model->pme_grid, evaluation->frame->box.vectors, mesh.sum.grid, error))
         return false;
     mesh.positions = mat_allocate(model->num_particles, sizeof *mesh.positions, error);

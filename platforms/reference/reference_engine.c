@@ -107,7 +107,7 @@ static bool add_charged_pairs(Engine *engine, const MatEvaluation *evaluation) {
     end_phase(engine, MAT_PHASE_FORCE);
     if (mat_pair_field_settings(evaluation->model->pair)->method != MAT_COULOMB_PME)
         return true;
-    bool succeeded = mat_add_reciprocal(evaluation, engine->services, false);
+    bool succeeded = mat_add_reciprocal(evaluation, engine->services);
     end_phase(engine, MAT_PHASE_PME);
     return succeeded;
 }
