@@ -44,6 +44,8 @@ if(MATERIALS_BUILD_OPENCL)
     add_gpu_headers(Materials::OpenCLHeaders OpenMMOpenCL "${MATERIALS_OPENCL_INCLUDE_DIR}"
       "${OpenMM_INCLUDE_DIR}/openmm/opencl")
     target_compile_definitions(Materials::OpenCLHeaders INTERFACE CL_TARGET_OPENCL_VERSION=120)
+    target_compile_options(Materials::OpenCLHeaders INTERFACE
+      "$<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_LIST_DIR}/opencl_prelude.h>")
   else()
     message(STATUS "OpenMM-Materials: no OpenCL plugin, since CL/opencl.h was not found. "
       "It is in the package opencl-headers, on Debian and on conda-forge.")
