@@ -1,14 +1,16 @@
-"""LAMMPS's results for 25 small systems on published potentials."""
+"""Published potentials: LAMMPS's results for 25 small systems, and every file on the platforms that resample it."""
 
 import json
 
 import numpy as np
+import openmm as mm
 import pytest
 
 import openmm_materials as om
 from harness.accuracy import Results
 from harness.cases import Case
 from harness.run import Run
+from harness.structures import draw, metal
 
 NAMES = [
     "eam_copper",
@@ -62,3 +64,25 @@ def test_case_matches_lammps(platform, name, cases, wild):
     )
     expected = Results(**{quantity: np.array(values) for quantity, values in entry["expected"].items()})
     Run(platform, case).assert_matches(expected)
+
+
+@pytest.mark.platforms("CPU", "CUDA:single")
+@pytest.mark.parametrize("share", range(8))
+def test_every_published_file_matches_reference(platform, share, wild):
+    run, misses = Run(platform, metal()), []
+    for path in sorted(wild.glob("*__*"))[share::8]:
+        try:
+            potential = om.EAMPotential.read(path)
+        except mm.OpenMMException:
+            continue  # test_potential_files.py checks which files are refused.
+        species = draw(potential.elements, len(run.case), np.random.default_rng(1))
+        for atom in range(len(species)):
+            run.force.setParticleElement(atom, None)
+        run.force.setPotential(potential)
+        for spacing, rattle in ((3.0, 0.1), (4.1, 0.35)):
+            case = metal(spacing=spacing, rattle=rattle).but(eam=(potential,), species=species)
+            try:
+                run.change_to(case).assert_matches_reference()
+            except AssertionError as miss:
+                misses.append(f"{path.name} at {spacing} Å: {miss}")
+    assert not misses, "; ".join(misses)

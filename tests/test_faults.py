@@ -10,7 +10,7 @@ import openmm as mm
 import pytest
 
 from harness.run import Run, reference
-from harness.structures import MEDIUM, crystal, metal, salt, with_atom_at
+from harness.structures import MEDIUM, SHEAR, crystal, metal, salt, with_atom_at
 
 FIXED_POINT_LIMIT = 1.1e6  # eV/Å
 
@@ -95,7 +95,8 @@ def test_positions_and_boxes_that_have_no_energy(platform, model):
     case = crystal(model)
     run = Run(platform, case)
     faults = [(too_close(case, 0), "17 and 21 are at the same point")]
-    faults += [(with_atom_at(case, 9, [1, bad, 1]), "Particle 9 .* not finite") for bad in (np.nan, np.inf, -np.inf)]
+    not_finite = "Particle 9 .* not finite|coordinate is NaN"  # The CPU platform has a check of its own.
+    faults += [(with_atom_at(case, 9, [1, bad, 1]), not_finite) for bad in (np.nan, np.inf, -np.inf)]
     faults += [(case.but(cell=np.diag([17, 17, bad])), "box") for bad in (np.nan, np.inf)]
     for faulty, message in faults:
         for read in (run.energy, run.atom_forces, lambda: run.force.getVirial(run.context), lambda: advance(run)):
@@ -103,6 +104,19 @@ def test_positions_and_boxes_that_have_no_energy(platform, model):
                 run.move_to(faulty)
                 read()
         run.move_to(case).heat(300).assert_forces_match_reference()
+
+
+@pytest.mark.parametrize("model", ["alloy", "pme"])
+def test_a_blown_up_coordinate(platform, model):
+    """Whatever image rounding leaves the atom in, the answer is an energy or an error about its coordinate."""
+    case = crystal(model).strained(SHEAR)
+    run = Run(platform, case)
+    for far in (1e11, -1e19, 1e30, 1e300):
+        try:
+            assert np.isfinite(run.move_to(with_atom_at(case, 9, [far, 0.9, far / 3])).energy())
+        except mm.OpenMMException as error:
+            assert "coordinate" in str(error)
+    restart(run, case)
 
 
 @pytest.mark.one_precision

@@ -1,11 +1,13 @@
 """Motions and shapes that defeat a careless neighbor list, and systems large enough to need many tiles."""
 
 import functools
+import itertools
 
 import numpy as np
 import openmm as mm
 import pytest
 
+import openmm_materials as om
 from harness.accuracy import rms
 from harness.cases import EV, MASS
 from harness.platforms import FAST, REFERENCE, Platform
@@ -142,3 +144,22 @@ def test_set_positions_to_something_unrelated(platform, model):
     one_image_over = with_atom_at(case, 7, case.positions[7] + case.cell[1]).positions
     for positions in (case.positions, exchanged, case.positions, one_image_over, shuffled(case).positions):
         run.move_to(case.but(positions=positions)).assert_forces_match_reference()
+
+
+def test_no_sequence_of_small_moves_and_strains_hides_a_neighbor(platform):
+    """The force grows steeply from the cutoff inward, so a pair that is noticed 0.002 Å late shows."""
+    spring = {"types": ["Na", "Na"], "form": om.Expression("k*(0.4-r)^2", k=100 * EV), "shift": True}
+    case = salt("none", charges={}, terms=[spring], cutoff=4.0, spacing=8, rattle=0.4).but(species=("Na",) * 216)
+    case, random = case.strained(SHEAR), np.random.default_rng(12)
+    run, oracle = Run(platform, case), Run(REFERENCE, case)
+    for motion, squeeze, shear in itertools.product([0, 0.04], [0, 0.006], [0, 0.012]):
+        headings = random.normal(size=(216, 3))
+        headings *= motion / np.linalg.norm(headings, axis=1)[:, None]
+        strain = (
+            np.eye(3) - squeeze * np.diag(random.uniform(size=3)) + shear * np.tril(random.uniform(-1, 1, (3, 3)), -1)
+        )
+        moved = case
+        for _ in range(30):
+            moved = moved.but(positions=moved.positions + headings).strained(strain)
+            found = run.move_to(moved).atom_forces()
+            assert np.abs(found - oracle.move_to(run.now()).atom_forces()).max() < 4e-3
