@@ -149,17 +149,14 @@ def test_set_positions_to_something_unrelated(platform, model):
 def test_no_sequence_of_small_moves_and_strains_hides_a_neighbor(platform):
     """The force grows steeply from the cutoff inward, so a pair that is noticed 0.002 Å late shows."""
     spring = {"types": ["Na", "Na"], "form": om.Expression("k*(0.4-r)^2", k=100 * EV), "shift": True}
-    case = salt("none", charges={}, terms=[spring], cutoff=4.0, spacing=8, rattle=0.4).but(species=("Na",) * 216)
+    case = salt("none", charges={}, terms=[spring], cutoff=4.0, spacing=8, rattle=0.8).but(species=("Na",) * 216)
     case, random = case.strained(SHEAR), np.random.default_rng(12)
     run, oracle = Run(platform, case), Run(REFERENCE, case)
-    for motion, squeeze, shear in itertools.product([0, 0.04], [0, 0.006], [0, 0.012]):
-        headings = random.normal(size=(216, 3))
-        headings *= motion / np.linalg.norm(headings, axis=1)[:, None]
-        strain = (
-            np.eye(3) - squeeze * np.diag(random.uniform(size=3)) + shear * np.tril(random.uniform(-1, 1, (3, 3)), -1)
-        )
+    for motion, squeeze, shear in itertools.product([0, 0.02, 0.11], [0, 0.007], [0, 0.005]):
+        headings = motion * random.choice([-1, 1], (216, 1)) * np.eye(3)[random.integers(3)]  # Pairs meet head-on.
+        strain = (1 - squeeze) * np.eye(3) + shear * np.tril(random.uniform(-1, 1, (3, 3)), -1)
         moved = case
-        for _ in range(30):
+        for _ in range(50):
             moved = moved.but(positions=moved.positions + headings).strained(strain)
             found = run.move_to(moved).atom_forces()
             assert np.abs(found - oracle.move_to(run.now()).atom_forces()).max() < 4e-3
