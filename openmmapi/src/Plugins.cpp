@@ -44,9 +44,10 @@ Platform *findPlatform(const string &name) {
 }
 
 string whyOpenMMLacks(const string &platform) {
+    const string prefix = "OpenMM's own " + platform + " platform did not load. ";
     for (const string &failure : Platform::getPluginLoadFailures())
         if (failure.find("/libOpenMM" + platform + ".so: ") < failure.find(": "))
-            return "OpenMM's own " + platform + " platform did not load. " + failure;
+            return prefix + failure;
     return "This OpenMM has no " + platform + " platform." +
            (platform == "CUDA" ? " With pip, install openmm[cuda12] or openmm[cuda13]." : "");
 }

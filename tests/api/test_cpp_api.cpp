@@ -208,6 +208,7 @@ void testXmlIgnoresTheLocale() {
     ChargedPairForce pair(0.9);
     pair.addPairTerm("Na", "Cl", Expression("1.5*A/r", {{"A", 0.1}}));
     const string eamXml = toXml(eam), pairXml = toXml(pair);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the locale deletes its facet
     const std::locale previous = std::locale::global(std::locale(std::locale(), new DecimalComma));
     CHECK(toXml(*fromXml(eamXml)) == eamXml && toXml(*fromXml(pairXml)) == pairXml);
     std::locale::global(previous);
