@@ -4,7 +4,7 @@ Heats a copper crystal until it melts, then runs at constant energy and reports 
 """
 
 import argparse
-import ctypes.util
+import shutil
 import time
 from collections.abc import Iterator
 
@@ -41,7 +41,7 @@ def _choose_platform(requested: str | None) -> str:
     failures = getPluginLoadFailures()
     if requested in failures:
         raise openmm.OpenMMException(f"{requested} cannot be used. {failures[requested]}")
-    if requested is None and "CUDA" in failures and ctypes.util.find_library("cuda"):
+    if requested is None and "CUDA" in failures and shutil.which("nvidia-smi"):
         print(f"This machine has an NVIDIA driver, but CUDA cannot be used. {failures['CUDA']}")
     supported = [requested] if requested else getSupportedPlatforms()
     if not supported:
