@@ -20,6 +20,8 @@ MatSample mat_radial_sample(const MatRadial *function, double r) {
     int a = function->a, b = function->b;
     if (function->kind == MAT_RADIAL_COULOMB)
         return mat_pair_coulomb(function->model->pair, r);
+    if (function->kind == MAT_RADIAL_EXCLUDED)
+        return mat_pair_scaled_coulomb(function->model->pair, 0, r);
     if (!eam)
         return charged_pair(function, r);
     if (function->kind == MAT_RADIAL_DENSITY)

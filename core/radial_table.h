@@ -10,6 +10,7 @@ typedef enum {
     MAT_RADIAL_DENSITY,    /* what element a gives a host of element b */
     MAT_RADIAL_PAIR,       /* EAM's phi, or the short-range terms plus charge_product times Coulomb */
     MAT_RADIAL_COULOMB,    /* of two unit charges */
+    MAT_RADIAL_EXCLUDED,   /* the same at a Coulomb scale of 0 */
     MAT_RADIAL_DIPOLE,     /* adp's u */
     MAT_RADIAL_QUADRUPOLE, /* adp's w */
 } MatRadialKind;
