@@ -184,12 +184,12 @@ static MatStatistics statistics(const void *handle) {
     const Engine *engine = handle;
     const MatCpuNeighbors *neighbors = &engine->neighbors;
     const MatCpuTables *tables = &engine->tables;
-    size_t bytes = mat_cpu_neighbors_bytes(neighbors) + tables->values.rows.bytes + tables->slopes.rows.bytes +
-                   engine->sites.bytes + engine->outcomes.bytes + mat_cpu_pme_bytes(engine->pme);
+    size_t bytes = mat_cpu_neighbors_bytes(neighbors) + mat_cpu_tables_bytes(tables) + engine->sites.bytes +
+                   engine->outcomes.bytes + mat_cpu_pme_bytes(engine->pme);
     MatStatistics result = {.list_builds = neighbors->num_builds,
                             .neighbors_per_atom = (double)neighbors->num_listed / fmax(neighbors->cells.num_homes, 1),
                             .atoms_past_table = engine->atoms_past_table,
-                            .table_error = tables->slopes.error,
+                            .table_error = fmax(tables->slopes.by_source.error, tables->slopes.by_pair.error),
                             .bytes = (long long)bytes};
     memcpy(result.seconds, engine->stopwatch.seconds, sizeof result.seconds);
     return result;

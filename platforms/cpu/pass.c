@@ -4,13 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-void mat_cpu_look_up_exactly(const MatCpuPass *pass, const MatCpuTable *table, MatCpuChunk *chunk, int atom,
-                             uint32_t neighbor, float values[MAT_CPU_MAX_COLUMNS]) {
+void mat_cpu_look_up_exactly(const MatCpuPass *pass, const MatCpuTable *table, MatCpuChunk *chunk, uint32_t first,
+                             uint32_t second, float values[MAT_CPU_MAX_COLUMNS]) {
     const MatCpuNeighbors *neighbors = pass->neighbors;
     const MatModel *model = pass->evaluation->model;
     const MatFrame *frame = pass->evaluation->frame;
     const MatCpuPoint *points = neighbors->points.data;
-    size_t p = chunk->offsets[atom] / sizeof *points, q = neighbor / sizeof *points;
+    size_t p = first / sizeof *points, q = second / sizeof *points;
     int i = neighbors->cells.particle[p], j = neighbors->cells.particle[q];
 
     /* The points say which image is meant, and the positions say exactly where it is. */

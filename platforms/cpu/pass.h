@@ -56,9 +56,10 @@ typedef struct MatCpuPass {
     bool slopes;         /* the pass over slopes will run */
 } MatCpuPass;
 
-/* Looks a pair up in the model's own functions and in double precision, and raises its faults in the chunk. */
-void mat_cpu_look_up_exactly(const MatCpuPass *pass, const MatCpuTable *table, MatCpuChunk *chunk, int atom,
-                             uint32_t neighbor, float values[MAT_CPU_MAX_COLUMNS]);
+/* Looks up two points, given by their offsets, in the model's own functions and in double precision. Raises their
+ * faults in the chunk. */
+void mat_cpu_look_up_exactly(const MatCpuPass *pass, const MatCpuTable *table, MatCpuChunk *chunk, uint32_t first,
+                             uint32_t second, float values[MAT_CPU_MAX_COLUMNS]);
 
 void mat_cpu_write_charged_sites(const MatCpuPass *pass, int chunk);
 

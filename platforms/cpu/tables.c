@@ -8,17 +8,17 @@ _Static_assert(MAT_EAM_MAX_ELEMENTS <= MAT_MAX_PAIR_TYPES, "slot_of_type must ho
 
 /* A row is used only if one pair's error is within these, in kJ/mol and nm. Summed over an atom's neighbors, they stay
  * below the 5e-5 eV/Å and 1e-4 eV that float precision promises. */
-#define FORCE_TOLERANCE (5e-6 * MAT_EV / MAT_ANGSTROM)
-#define ENERGY_TOLERANCE (1e-6 * MAT_EV)
+#define FORCE_TOLERANCE (1e-5 * MAT_EV / MAT_ANGSTROM)
+#define ENERGY_TOLERANCE (2e-6 * MAT_EV)
 #define RELATIVE_TOLERANCE 1e-6
 
 /* A table is refined until an atom in a dense solid would meet no more than this many rejected rows. Atoms are not
  * expected closer than the given distances, nor where the force or the energy is past REPULSIVE tolerances. */
-#define TOLERATED_MISSES 0.05
+#define TOLERATED_MISSES 0.1
 #define ATOMS_PER_VOLUME 80.0
 #define CLOSEST_METAL 0.17
 #define CLOSEST_ION 0.08
-#define REPULSIVE 2e7
+#define REPULSIVE 1e7
 
 /* How far float rounding can move a pair across a cutoff, as a fraction of the distance. */
 #define ROUNDING 1e-6
@@ -32,33 +32,31 @@ enum { FEWEST_ROWS = 256, MOST_ROWS = 4096, MOST_FILE_ROWS = 1 << 16, REFINEMENT
 typedef struct MatCpuColumn {
     MatRadialKind kind;
     bool gradient;
-    bool given; /* the host is the source of the density */
 } Column;
 
-static const Column eam_values[] = {{.kind = MAT_RADIAL_DENSITY}, {.kind = MAT_RADIAL_PAIR}};
-static const Column adp_values[] = {{.kind = MAT_RADIAL_DENSITY},
-                                    {.kind = MAT_RADIAL_DIPOLE},
-                                    {.kind = MAT_RADIAL_QUADRUPOLE},
-                                    {.kind = MAT_RADIAL_PAIR}};
-static const Column eam_slopes[] = {{MAT_RADIAL_DENSITY, true, false},
-                                    {MAT_RADIAL_PAIR, true, false},
-                                    {MAT_RADIAL_DENSITY, true, true},
-                                    {.kind = MAT_RADIAL_PAIR}};
-static const Column adp_slopes[] = {{MAT_RADIAL_DENSITY, true, false},    {MAT_RADIAL_PAIR, true, false},
-                                    {MAT_RADIAL_DENSITY, true, true},     {MAT_RADIAL_DIPOLE, true, false},
-                                    {MAT_RADIAL_QUADRUPOLE, true, false}, {.kind = MAT_RADIAL_DIPOLE},
-                                    {.kind = MAT_RADIAL_QUADRUPOLE}};
-static const Column charged_values[] = {{.kind = MAT_RADIAL_COULOMB}, {.kind = MAT_RADIAL_PAIR}};
-static const Column charged_slopes[] = {{MAT_RADIAL_COULOMB, true, false}, {MAT_RADIAL_PAIR, true, false}};
+typedef struct {
+    int count;
+    Column columns[MAT_CPU_MAX_COLUMNS];
+} Layout;
 
-static const struct {
-    const Column *values, *slopes;
-    int num_values, num_slopes;
-} layouts[MAT_CPU_NUM_FAMILIES] = {[MAT_CPU_METAL] = {eam_values, eam_slopes, 2, 2},
-                                   [MAT_CPU_ALLOY] = {eam_values, eam_slopes, 2, 3},
-                                   [MAT_CPU_CD] = {eam_values, eam_slopes, 2, 4},
-                                   [MAT_CPU_ADP] = {adp_values, adp_slopes, 4, 7},
-                                   [MAT_CPU_CHARGED] = {charged_values, charged_slopes, 2, 2}};
+#define VALUE(kind)                                                                                                    \
+    { MAT_RADIAL_##kind, false }
+#define SLOPE(kind)                                                                                                    \
+    { MAT_RADIAL_##kind, true }
+
+static const Layout no_table = {0}, density_values = {1, {VALUE(DENSITY)}}, density_slopes = {1, {SLOPE(DENSITY)}};
+static const Layout pair_values[MAT_CPU_NUM_FAMILIES] = {
+    [MAT_CPU_METAL] = {1, {VALUE(PAIR)}},
+    [MAT_CPU_ALLOY] = {1, {VALUE(PAIR)}},
+    [MAT_CPU_CD] = {1, {VALUE(PAIR)}},
+    [MAT_CPU_ADP] = {3, {VALUE(PAIR), VALUE(DIPOLE), VALUE(QUADRUPOLE)}},
+    [MAT_CPU_CHARGED] = {2, {VALUE(COULOMB), VALUE(PAIR)}}};
+static const Layout pair_slopes[MAT_CPU_NUM_FAMILIES] = {
+    [MAT_CPU_METAL] = {2, {SLOPE(PAIR), SLOPE(DENSITY)}},
+    [MAT_CPU_ALLOY] = {1, {SLOPE(PAIR)}},
+    [MAT_CPU_CD] = {2, {SLOPE(PAIR), VALUE(PAIR)}},
+    [MAT_CPU_ADP] = {5, {SLOPE(PAIR), SLOPE(DIPOLE), SLOPE(QUADRUPOLE), VALUE(DIPOLE), VALUE(QUADRUPOLE)}},
+    [MAT_CPU_CHARGED] = {2, {SLOPE(COULOMB), SLOPE(PAIR)}}};
 
 typedef struct {
     const MatModel *model;
@@ -68,27 +66,19 @@ typedef struct {
     MatError *error;
 } Source;
 
-/* The columns that hold the same function get the same a and b. */
-static MatRadial radial_of(const MatModel *model, const Column *column, int host, int neighbor) {
-    MatRadial function = {.model = model, .kind = column->kind, .gradient = column->gradient, .even_in_r = true};
-    if (column->kind == MAT_RADIAL_DENSITY) {
-        function.a = column->given ? host : neighbor;
-        function.b = mat_eam_density_depends_on_host(&model->eam->tables) ? host + neighbor - function.a : function.a;
-    } else if (column->kind != MAT_RADIAL_COULOMB) {
-        function.a = host > neighbor ? host : neighbor;
-        function.b = host + neighbor - function.a;
-    }
-    return function;
+static MatRadial radial_of(const MatModel *model, const Column *column, int a, int b) {
+    return (MatRadial){
+        .model = model, .kind = column->kind, .a = a, .b = b, .gradient = column->gradient, .even_in_r = true};
 }
 
 static float to_float(double value) {
     return fabs(value) < SMALLEST ? 0 : (float)fmax(-LARGEST, fmin(value, LARGEST));
 }
 
-void mat_cpu_table_exact(const MatCpuTable *table, const MatModel *model, int host_type, int neighbor_type, double r,
+void mat_cpu_table_exact(const MatCpuTable *table, const MatModel *model, int a, int b, double r,
                          float values[MAT_CPU_MAX_COLUMNS]) {
     for (int column = 0; column < table->num_columns; column++) {
-        MatRadial function = radial_of(model, &table->columns[column], host_type, neighbor_type);
+        MatRadial function = radial_of(model, &table->columns[column], a, b);
         values[column] = r < mat_model_range(model) ? to_float(mat_radial_at(&function, r)) : 0;
     }
 }
@@ -138,21 +128,24 @@ static bool jumps(const Source *source, const MatRadial *function, double low, d
     return false;
 }
 
-static float *row_at(const MatCpuTable *table, size_t pair, int row) {
-    return (float *)((char *)table->rows.data + ((1 + pair * table->num_rows + row) << table->row_shift));
+static float *cubic_at(const MatCpuTable *table, size_t a, size_t b, size_t row, size_t column) {
+    size_t offset = a * table->strides[0] + b * table->strides[1] + ((1 + row) << table->row_shift);
+    return (float *)((char *)table->rows.data + offset) + 4 * column;
 }
 
 /* Fills one column of one pair's rows, and returns the rejected rows that an atom would meet. The first and the last
  * row are always rejected: they hold coincident atoms, and pairs within rounding of the cutoff. */
-static double fit_column(const Source *source, MatCpuTable *table, const MatRadial *function, size_t pair, int column) {
+static double fit_column(const Source *source, MatCpuTable *table, int a, int b, int column) {
     const MatModel *model = source->model;
+    const int *types = source->tables->type_of_slot;
+    const MatRadial radial = radial_of(model, &table->columns[column], types[a], types[b]), *function = &radial;
     double weight = source->weights[function->kind], misses = 0;
     double tolerance = function->gradient ? FORCE_TOLERANCE : ENERGY_TOLERANCE;
     double closest = model->eam ? CLOSEST_METAL : CLOSEST_ION, barrier = 0;
     if (model->pair && function->kind == MAT_RADIAL_PAIR)
         barrier = mat_pair_collapse_radius(model->pair, function->a, function->b) * (1 + ROUNDING);
     for (int row = 0; row < table->num_rows; row++) {
-        float *target = row_at(table, pair, row) + 4 * (size_t)column;
+        float *target = cubic_at(table, a, b, row, column);
         double low = row * table->spacing, high = low + table->spacing, c[4];
         target[0] = NAN;
         if (row == 0 || row == table->num_rows - 1 || low < barrier)
@@ -172,39 +165,32 @@ static double fit_column(const Source *source, MatCpuTable *table, const MatRadi
     return misses;
 }
 
-/* Fits each distinct function once and copies it to its other columns. Gives up once there are too many misses. */
-static bool fit_columns(const Source *source, MatCpuTable *table, double most_misses, const float **fitted) {
-    const MatCpuTables *tables = source->tables;
-    size_t slots = tables->num_slots, stride = ((size_t)1 << table->row_shift) / sizeof(float);
-    for (size_t pair = 0; pair < slots * slots; pair++)
-        for (int column = 0; column < table->num_columns; column++) {
-            const Column *holds = &table->columns[column];
-            MatRadial key = radial_of(source->model, holds, (int)(pair / slots), (int)(pair % slots));
-            const float **twin = &fitted[((key.a * slots + key.b) * NUM_KINDS + key.kind) * 2 + key.gradient];
-            float *target = row_at(table, pair, 0) + 4 * (size_t)column;
-            if (*twin) {
-                for (int row = 0; row < table->num_rows; row++)
-                    memcpy(target + row * stride, *twin + row * stride, 4 * sizeof(float));
-                continue;
-            }
-            MatRadial function =
-                radial_of(source->model, holds, tables->type_of_slot[pair / slots], tables->type_of_slot[pair % slots]);
-            if (fit_column(source, table, &function, pair, column) > most_misses)
-                return false;
-            *twin = target;
-        }
+/* Gives up once a column has too many misses. */
+static bool fit_pair(const Source *source, MatCpuTable *table, int a, int b, double most_misses) {
+    for (int column = 0; column < table->num_columns; column++) {
+        bool repeated = table->columns[column].kind == MAT_RADIAL_COULOMB && a > 0;
+        for (int row = 0; repeated && row < table->num_rows; row++)
+            memcpy(cubic_at(table, a, b, row, column), cubic_at(table, 0, 0, row, column), 4 * sizeof(float));
+        if (!repeated && fit_column(source, table, a, b, column) > most_misses)
+            return false;
+    }
     return true;
 }
 
-/* The kernels test the first column alone. */
-static void mark_rejected_rows(MatCpuTable *table, size_t num_pairs) {
-    for (size_t pair = 0; pair < num_pairs; pair++)
-        for (int row = 0; row < table->num_rows; row++) {
-            float *columns = row_at(table, pair, row);
-            for (size_t column = 1; column < (size_t)table->num_columns; column++)
-                if (isnan(columns[4 * column]))
-                    columns[0] = NAN;
-        }
+static bool fit_pairs(const Source *source, MatCpuTable *table, bool by_source, double most_misses) {
+    int slots = source->tables->num_slots, hosts = table->strides[1] ? slots : 1;
+    for (int a = 0; a < slots; a++)
+        for (int b = 0; b < (by_source ? hosts : a + 1); b++)
+            if (!fit_pair(source, table, a, b, most_misses))
+                return false;
+    /* The kernels test the first column alone. */
+    for (int a = 0; a < slots; a++)
+        for (int b = 0; b <= a; b++)
+            for (int row = 0; row < table->num_rows; row++)
+                for (int column = 1; column < table->num_columns; column++)
+                    if (isnan(*cubic_at(table, a, b, row, column)))
+                        *cubic_at(table, a, b, row, 0) = NAN;
+    return true;
 }
 
 /* Divides the range into about this many rows. Past half of a file's own count, rows line up with the file's intervals,
@@ -220,43 +206,49 @@ static void choose_spacing(const Source *source, MatCpuTable *table, int rows) {
         rows = (int)ceil(file_rows * parts - 1e-3);
     }
     table->num_rows = rows + 1;
-    table->limit = rows * table->spacing < range * (1 + ROUNDING / 8) ? range * (1 + ROUNDING) : range;
-}
-
-static size_t table_bytes(const MatCpuTable *table, size_t num_pairs) {
-    return (1 + num_pairs * table->num_rows) << table->row_shift;
 }
 
 /* Doubles the rows until few enough are rejected, or until more would not fit. */
-static bool fit_table(const Source *source, MatCpuTable *table, const Column *columns, int num_columns) {
-    *table = (MatCpuTable){.columns = columns, .num_columns = num_columns, .row_shift = 5};
-    while (1 << table->row_shift < num_columns * 4 * (int)sizeof(float))
+static bool fit_table(const Source *source, MatCpuTable *table, const Layout *layout, bool by_source) {
+    *table = (MatCpuTable){.columns = layout->columns, .num_columns = layout->count, .row_shift = 4};
+    if (layout->count == 0)
+        return true;
+    while (1 << table->row_shift < layout->count * 4 * (int)sizeof(float))
         table->row_shift++;
-    size_t num_pairs = (size_t)source->tables->num_slots * source->tables->num_slots;
+    bool depends_on_b = !by_source || mat_eam_density_depends_on_host(&source->model->eam->tables);
+    size_t slots = source->tables->num_slots, seconds = depends_on_b ? slots : 1;
     for (int rows = FEWEST_ROWS;; rows *= 2) {
         MatCpuTable finer = *table;
         choose_spacing(source, &finer, 2 * rows);
         choose_spacing(source, table, rows);
         bool last = rows >= (source->model->eam ? 2 * MOST_ROWS : MOST_ROWS / 2) ||
-                    table_bytes(&finer, num_pairs) > REFINEMENT_BYTES;
-        size_t bytes = table_bytes(table, num_pairs);
+                    (slots * seconds * finer.num_rows << table->row_shift) > REFINEMENT_BYTES;
+        size_t bytes = (1 + slots * seconds * table->num_rows) << table->row_shift;
         if (bytes > INT32_MAX)
-            return mat_fail(source->error, "The tables for %d types would take %.1f GB, and the CPU platform allows 2.",
-                            source->tables->num_slots, (double)bytes / 1e9);
+            return mat_fail(source->error, "A table for %zu types would take %.1f GB, and the CPU platform allows 2.",
+                            slots, (double)bytes / 1e9);
         if (!mat_cpu_reserve(&table->rows, bytes, 0, source->error))
             return false;
-        const float **fitted = (const float **)mat_allocate(num_pairs * NUM_KINDS * 2, sizeof *fitted, source->error);
-        if (!fitted)
-            return false;
-        memset(table->rows.data, 0, bytes);
+        memset(table->rows.data, 0, (size_t)1 << table->row_shift);
+        table->strides[0] = seconds * table->num_rows << table->row_shift;
+        table->strides[1] = depends_on_b ? table->num_rows << table->row_shift : 0;
         table->error = 0;
-        bool accepted = fit_columns(source, table, last ? INFINITY : TOLERATED_MISSES, fitted);
-        free((void *)fitted);
-        if (accepted) {
-            mark_rejected_rows(table, num_pairs);
+        if (fit_pairs(source, table, by_source, last ? INFINITY : TOLERATED_MISSES))
             return true;
-        }
     }
+}
+
+/* Whether a pair just past the range falls in the last row, where it is judged exactly. */
+static bool ends_at_range(const Source *source, const MatCpuTable *table) {
+    return (table->num_rows - 1) * table->spacing < source->range * (1 + ROUNDING / 8);
+}
+
+static bool fit_pass(const Source *source, MatCpuPassTables *pass, const Layout *by_source, const Layout *by_pair) {
+    if (!fit_table(source, &pass->by_source, by_source, true) || !fit_table(source, &pass->by_pair, by_pair, false))
+        return false;
+    bool reaches_past = ends_at_range(source, &pass->by_source) && ends_at_range(source, &pass->by_pair);
+    pass->limit = source->range * (reaches_past ? 1 + ROUNDING : 1);
+    return true;
 }
 
 static MatCpuFamily family_of(const MatModel *model, int num_slots) {
@@ -288,16 +280,24 @@ bool mat_cpu_tables_create(MatCpuTables *tables, const MatModel *model, const Ma
     MatCpuFamily family = tables->family = family_of(model, tables->num_slots);
     Source source = {.model = model, .tables = tables, .range = mat_cpu_range(model), .error = error};
     choose_weights(&source);
-    if (fit_table(&source, &tables->values, layouts[family].values, layouts[family].num_values) &&
-        fit_table(&source, &tables->slopes, layouts[family].slopes, layouts[family].num_slopes))
+    bool has_sources = family != MAT_CPU_CHARGED && family != MAT_CPU_METAL;
+    if (fit_pass(&source, &tables->values, model->eam ? &density_values : &no_table, &pair_values[family]) &&
+        fit_pass(&source, &tables->slopes, has_sources ? &density_slopes : &no_table, &pair_slopes[family]))
         return true;
     mat_cpu_tables_destroy(tables);
     return false;
 }
 
 void mat_cpu_tables_destroy(MatCpuTables *tables) {
-    free(tables->values.rows.data);
-    free(tables->slopes.rows.data);
+    free(tables->values.by_source.rows.data);
+    free(tables->values.by_pair.rows.data);
+    free(tables->slopes.by_source.rows.data);
+    free(tables->slopes.by_pair.rows.data);
+}
+
+size_t mat_cpu_tables_bytes(const MatCpuTables *tables) {
+    return tables->values.by_source.rows.bytes + tables->values.by_pair.rows.bytes +
+           tables->slopes.by_source.rows.bytes + tables->slopes.by_pair.rows.bytes;
 }
 
 bool mat_cpu_tables_cover(const MatCpuTables *tables, const MatModel *model) {

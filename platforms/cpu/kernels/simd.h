@@ -65,10 +65,8 @@ INLINE Words truncated(Floats value) {
 }
 
 INLINE void add_to_doubles(double *totals, Floats value) {
-    float lanes[LANES];
-    store(lanes, (Words)value);
-    for (int lane = 0; lane < LANES; lane++)
-        totals[lane] += lanes[lane];
+    typedef double Doubles __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+    *(Doubles *)totals += __builtin_convertvector(value, Doubles);
 }
 
 INLINE Floats magnitude(Floats value) {
@@ -78,7 +76,7 @@ INLINE Floats magnitude(Floats value) {
 /* Each instruction set defines:
  *   Mask, which supports & and |, with less, below (signed), same, differ, is_nan, and bits to make it an integer
  *   keep(mask, value), which zeroes the other lanes, and choose(mask, yes, no)
- *   root and larger
+ *   root, larger and lesser (signed)
  *   pack(target, mask, value), which stores the chosen lanes side by side and may write a whole vector
  *   load_quads(base, offsets, scale), whose g-th group of four lanes comes from base + scale * offsets[4 g]
  *   transpose(vectors), within each group of four lanes */
@@ -177,6 +175,16 @@ INLINE Floats larger(Floats a, Floats b) {
     return X86(max_ps)(a, b);
 #else
     return choose(less(a, b), b, a);
+#endif
+}
+
+INLINE Words lesser(Words a, Words b) {
+#if LANES == 16
+    return (Words)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif LANES == 8
+    return (Words)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return (Words)choose(below(a, b), (Floats)a, (Floats)b);
 #endif
 }
 
