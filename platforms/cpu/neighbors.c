@@ -12,8 +12,8 @@
 #define THICKEST_CELL_SKIN 0.5
 #define CELL_SKINS 4.0
 
-/* What a list build costs, in evaluations of the forces. */
-#define BUILD_COST 1.5
+/* What a list build and its share of the cells cost, in evaluations of the forces. */
+#define BUILD_COST 2.5
 
 /* Past this strain the cells are rebuilt, which keeps listed pairs well inside the period of fixed point. */
 #define LARGEST_STRETCH 1.1
