@@ -23,3 +23,11 @@ endif()
 
 add_materials_plugin(CPU CpuPlugin.cpp)
 target_link_libraries(OpenMMMaterialsCPU PRIVATE materials_cpu materials_host)
+
+if(MATERIALS_BUILD_TESTS)
+  find_package(Threads REQUIRED)
+  file(GLOB reference_sources CONFIGURE_DEPENDS ../reference/*.c)
+  add_executable(test_cpu_engine "${PROJECT_SOURCE_DIR}/tests/cpu/test_cpu_engine.c" ${reference_sources})
+  target_link_libraries(test_cpu_engine PRIVATE materials_cpu materials_core Threads::Threads)
+  add_test(NAME test_cpu_engine COMMAND test_cpu_engine)
+endif()

@@ -1,0 +1,198 @@
+/* Drives the CPU engine with plain threads, so that ThreadSanitizer sees all of it and none of OpenMM. Every SIMD
+ * variant must agree with the Reference engine, and must give the same forces on any number of threads. */
+#include "platforms/cpu/cpu_engine.h"
+#include "platforms/cpu/kernels/kernels.h"
+#include "platforms/reference/reference_engine.h"
+#include "tests/core/checks.h"
+#include <pthread.h>
+
+/* Large enough that every phase is worth the threads. */
+enum { SIDE = 20, COUNT = SIDE * SIDE * SIDE, THREADS = 3, FRAMES = 4 };
+#define SPACING 0.23
+
+typedef struct {
+    void (*task)(void *data, int thread);
+    void *data;
+    int thread;
+} Call;
+
+typedef struct {
+    MatHostServices services;
+    int wakings;
+} Host;
+
+typedef struct {
+    double forces[COUNT][3], energies[COUNT], virials[COUNT][9];
+    MatTotals totals;
+} Result;
+
+static MatError error;
+static int types[COUNT];
+static double charges[COUNT], positions[FRAMES][COUNT][3];
+static MatBox boxes[FRAMES];
+
+static void *call(void *data) {
+    const Call *self = data;
+    self->task(self->data, self->thread);
+    return NULL;
+}
+
+static void run_on_threads(void *handle, void (*task)(void *data, int thread), void *data) {
+    Host *host = handle;
+    pthread_t threads[THREADS];
+    Call calls[THREADS];
+    const int count = host->services.num_threads;
+    host->wakings++;
+    for (int k = 0; k < count; k++) {
+        calls[k] = (Call){task, data, k};
+        CHECK(pthread_create(&threads[k], NULL, call, &calls[k]) == 0);
+    }
+    for (int k = 0; k < count; k++)
+        CHECK(pthread_join(threads[k], NULL) == 0);
+}
+
+/* A rattled lattice in a tilted box. The second frame keeps the list, the third only the cells, and the last neither.
+ */
+static void make_frames(void) {
+    static const double strains[FRAMES] = {1, 1.002, 1.002, 1.05}, waves[FRAMES] = {0, 0.005, 0.05, 0.3};
+    for (int frame = 0; frame < FRAMES; frame++) {
+        double edge = SIDE * SPACING * strains[frame];
+        CHECK(mat_box_init(&boxes[frame],
+                           (const double[3][3]){{edge, 0, 0}, {edge / 10, edge, 0}, {0, edge / 10, edge}},
+                           (const bool[]){true, true, true}, &error));
+        for (int i = 0; i < COUNT; i++) {
+            int cell[3] = {i % SIDE, i / SIDE % SIDE, i / (SIDE * SIDE)};
+            for (int a = 0; a < 3; a++)
+                positions[frame][i][a] = (cell[a] * SPACING + 0.02 * sin(i * i * (a + 1.0))) * strains[frame];
+            positions[frame][i][0] += waves[frame] * sin(2 * MAT_PI * cell[1] / SIDE);
+            charges[i] = (cell[0] + cell[1] + cell[2]) % 2 ? 1 : -1;
+        }
+    }
+}
+
+/* Returns how often the threads were woken. */
+static int evaluate_frames(const MatHostEngine *functions, int num_threads, const MatModel *model, Result *results) {
+    Host host = {.services = {.host = &host, .num_threads = num_threads, .run = run_on_threads}};
+    void *engine = functions->create(&host.services, &error);
+    CHECK(engine && functions->set_model(engine, model, &error));
+    memset(results, 0, FRAMES * sizeof *results);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        Result *result = &results[frame];
+        MatRequest request = {.forces = true, .dynamics = true};
+        if (frame % 2)
+            request = (MatRequest){true, true, true, false, result->energies, result->virials[0]};
+        MatFrame state = {boxes[frame], (const double(*)[3])positions[frame], result->forces};
+        CHECK(functions->evaluate(engine, &state, &request, &result->totals, &error));
+    }
+    CHECK(functions != &mat_cpu_engine || functions->statistics(engine).list_builds == FRAMES - 1);
+    functions->destroy(engine);
+    return host.wakings;
+}
+
+/* The RMS error over the RMS value, which counts as at least `least`. */
+static double error_of(const void *actual, const void *expected, size_t bytes, double least) {
+    const double *first = actual, *second = expected;
+    size_t count = bytes / sizeof(double);
+    double squares = 0, size = 0;
+    for (size_t k = 0; k < count; k++) {
+        squares += (first[k] - second[k]) * (first[k] - second[k]);
+        size += second[k] * second[k];
+    }
+    return sqrt(squares / fmax(size, least * least * (double)count));
+}
+
+#define ERROR_OF(field, least) error_of(&actual->field, &expected->field, sizeof actual->field, least)
+
+static void check_matches(const Result *actual, const Result *expected, double force_tolerance, double tolerance) {
+    CHECK(ERROR_OF(forces, MAT_EV / MAT_ANGSTROM) <= force_tolerance);
+    CHECK(ERROR_OF(energies, MAT_EV) <= tolerance);
+    CHECK(ERROR_OF(virials, MAT_EV) <= tolerance);
+}
+
+/* The Reference engine takes its reciprocal sum from OpenMM, so under PME one thread stands in for it. */
+static void test_model(const MatModel *model, bool has_reference) {
+    static Result expected[FRAMES], alone[FRAMES], together[FRAMES];
+    evaluate_frames(has_reference ? &mat_reference_engine : &mat_cpu_engine, 1, model, expected);
+    const MatCpuKernels *kernels;
+    for (int variant = 0; (kernels = mat_cpu_supported_kernels(variant)); variant++) {
+        CHECK(setenv("OPENMM_MATERIALS_SIMD", kernels->name, 1) == 0);
+        CHECK(mat_cpu_choose_kernels(&error) == kernels);
+        evaluate_frames(&mat_cpu_engine, 1, model, alone);
+        CHECK(evaluate_frames(&mat_cpu_engine, THREADS, model, together) >= 3 * FRAMES);
+        for (int frame = 0; frame < FRAMES; frame++) {
+            const Result *actual = &together[frame];
+            check_matches(actual, &expected[frame], 5e-5, 1e-4);
+            check_matches(actual, &alone[frame], 0, 0);
+            if (frame % 2)
+                CHECK(error_of(&actual->totals, &expected[frame].totals, sizeof(MatTotals), COUNT * MAT_EV) <= 1e-4);
+        }
+    }
+}
+
+static void test_eam(MatEamFormat format, int num_elements) {
+    MatEamPotential *metals = mat_eam_zhou2004((const char *[]){"Ni", "Co"}, 2, &error);
+    CHECK(metals != NULL);
+    MatEamTables tables = metals->tables;
+    double *multipole = mat_allocate(3 * (size_t)tables.r_count, sizeof(double), &error), mixing[] = {1.05, -0.3, 0.5};
+    CHECK(multipole != NULL);
+    for (int k = 0; k < 3 * tables.r_count; k++)
+        multipole[k] = 0.1 * pow(1 - (double)(k % tables.r_count) / tables.r_count, 3);
+    tables.format = format;
+    if (format == MAT_EAM_ADP)
+        tables.dipole = tables.quadrupole = multipole;
+    if (format == MAT_EAM_CD) {
+        tables.mixing = mixing;
+        tables.num_mixing = 3;
+    }
+    MatEamPotential *potential = mat_eam_create(&tables, &error);
+    CHECK(potential != NULL);
+    for (int i = 0; i < COUNT; i++)
+        types[i] = i % 97 ? i % 7 % num_elements : MAT_NO_TYPE;
+    test_model(&(MatModel){.eam = potential, .periodic = {true, true, true}, .num_particles = COUNT, .types = types},
+               true);
+    mat_eam_destroy(potential);
+    mat_eam_destroy(metals);
+    free(multipole);
+}
+
+static void test_charged(MatCoulombMethod method) {
+    MatPairTerm term = {.type2 = 1,
+                        .form = MAT_FORM_MORSE,
+                        .num_parameters = 3,
+                        .parameters = (const double[]){50, 15, SPACING},
+                        .cutoff = 0.4,
+                        .switch_start = -1};
+    const double extremes[] = {-1, 1};
+    MatPairSettings settings = {.num_types = 2,
+                                .type_names = (const char *[]){"A", "B"},
+                                .cutoff = 0.6,
+                                .method = method,
+                                .damping = 3,
+                                .dielectric = 1,
+                                .ewald_tolerance = 1e-2,
+                                .num_terms = 1,
+                                .terms = &term,
+                                .lowest_charge = extremes,
+                                .highest_charge = extremes};
+    MatPairField *field = mat_pair_field_create(&settings, &error);
+    CHECK(field != NULL);
+    static MatException exceptions[COUNT / 2];
+    for (int i = 0; i < COUNT; i++) {
+        types[i] = charges[i] > 0;
+        exceptions[i / 2] = (MatException){i & ~1, i | 1, 0.5, 0};
+    }
+    MatModel model = {NULL, field, {true, true, true}, COUNT, types, charges, COUNT / 2, exceptions, {32, 32, 32}};
+    test_model(&model, method != MAT_COULOMB_PME);
+    mat_pair_field_destroy(field);
+}
+
+int main(void) {
+    make_frames();
+    test_eam(MAT_EAM_ALLOY, 1);
+    test_eam(MAT_EAM_ALLOY, 2);
+    test_eam(MAT_EAM_CD, 2);
+    test_eam(MAT_EAM_ADP, 2);
+    test_charged(MAT_COULOMB_CUTOFF);
+    test_charged(MAT_COULOMB_PME);
+    return 0;
+}
