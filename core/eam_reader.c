@@ -51,9 +51,11 @@ static bool mix_funcfl(MatEamTables *mixed, MatEamFile *files, int num_files, Ma
     double r_max = 0;
     for (int i = 0; i < num_files; i++) {
         MatEamTables *t = &files[i].tables;
-        if (t->format != MAT_EAM_FUNCFL)
-            return mat_fail(error, "Only funcfl files can be mixed, and %s is an %s file.", files[i].path,
-                            mat_eam_format_name(t->format));
+        if (t->format != MAT_EAM_FUNCFL) {
+            mat_fail(error, "Only funcfl files can be mixed, and %s is an %s file.", files[i].path,
+                     mat_eam_format_name(t->format));
+            return false;
+        }
         mat_eam_extrapolate_start(t->embedding, t->rho_count);
         mat_eam_extrapolate_start(t->density, t->r_count);
         mat_eam_extrapolate_start(t->r_phi, t->r_count);

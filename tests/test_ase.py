@@ -3,6 +3,8 @@
 import copy
 import itertools
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import openmm as mm
@@ -18,6 +20,7 @@ from ase.build import bulk, fcc111
 from ase.calculators.calculator import PropertyNotImplementedError
 from ase.calculators.fd import calculate_numerical_forces, calculate_numerical_stress
 from ase.constraints import FixAtoms, FixBondLength
+from ase.io import read
 from ase.neighborlist import neighbor_list
 from ase.stress import voigt_6_to_full_3x3_stress
 
@@ -249,3 +252,14 @@ def test_fixed_atoms_stay_and_other_constraints_are_refused():
     atoms.set_constraint(FixBondLength(0, 1))
     with pytest.raises(ValueError, match="FixBondLength"):
         to_openmm(atoms, ALLOY)
+
+
+def test_examples_in_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[1] / "docs" / "ase.md").read_text(encoding="utf-8")
+    relaxation, ionic, dynamics = scopes = [{}, {}, {}]
+    for code, scope in zip(re.findall(r"```python\n(.*?)```", manual, re.DOTALL), scopes, strict=True):
+        exec(code, scope)
+    assert relaxation["atoms"].get_potential_energy() == pytest.approx(-3.54, abs=1e-3)
+    assert ionic["atoms"].get_potential_energy() == pytest.approx(-40.3, abs=0.1)
+    assert len(read("slab.traj")) == len(dynamics["slab"])

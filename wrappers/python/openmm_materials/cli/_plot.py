@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from .. import EAMPotential
 from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
@@ -34,13 +35,13 @@ def _draw(axes: Axes, x: Floats, curves: Curves, framed: Floats, labels: tuple[s
     axes.legend(fontsize="small", ncols=1 + len(curves) // 9, frameon=False)
 
 
-def _stack(curves: Curves, where: Floats) -> Floats:
+def _stack(curves: Curves, where: NDArray[np.bool_]) -> Floats:
     return np.array([y[where] for y in curves.values()])
 
 
 def plot(potential: EAMPotential, title: str) -> Figure:
     tables = potential.tables
-    angular = {"u": tables.dipole, "w": tables.quadrupole} if potential.format == "adp" else {}
+    angular = {name: table for name, table in (("u", tables.dipole), ("w", tables.quadrupole)) if table is not None}
     figure = Figure(figsize=(13, 8 if angular else 4.2), layout="constrained")
     figure.suptitle(title, parse_math=False)
     panels = (figure.add_subplot(2 if angular else 1, 3, index) for index in range(1, 6))
@@ -48,7 +49,7 @@ def plot(potential: EAMPotential, title: str) -> Figure:
     rho = np.linspace(tables.rhoMin, tables.rhoMax, 1000)
     curves = {name: potential.embedding(name, rho) / KJ_PER_MOL_IN_EV for name in potential.elements}
     values = _stack(curves, rho > rho[1])
-    _draw(next(panels), rho, curves, values.clip(max=2 * abs(values.min()) or None), ("Embedding", "ρ", "F (eV)"))
+    _draw(next(panels), rho, curves, values.clip(max=2 * abs(values.min()) or np.inf), ("Embedding", "ρ", "F (eV)"))
 
     r = np.linspace(0, tables.cutoff, 1000)[1:-1]
     core = min(CORE * tables.cutoff, MAX_CORE)

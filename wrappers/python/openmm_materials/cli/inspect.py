@@ -68,7 +68,7 @@ def _describe(potential: EAMPotential) -> None:
             f"{len(tables.rho)} points from {tables.rhoMin:.6g} to {tables.rho[-1]:.6g}, {tables.rhoSpacing:.6g} apart"
         ],
     }
-    if potential.format == "eam/cd":
+    if tables.mixing is not None:
         rows["h(x)"] = ["coefficients " + " ".join(f"{h:.10g}" for h in tables.mixing)]
     for label, lines in rows.items():
         for index, line in enumerate(lines):
