@@ -38,19 +38,19 @@ def calculators(path: Path) -> dict[str, Callable[[], BaseCalculator]]:
     return makers
 
 
-def seconds_per_call(atoms: Atoms, with_stress: bool, duration: float) -> float:
+def seconds_per_call(atoms: Atoms, with_stress: bool, duration: float, clock: Callable[[], float]) -> float:
     """The median. The first call, which sets the calculator up, is not counted."""
     random = np.random.default_rng(0)
     sites = atoms.positions.copy()
     times: list[float] = []
     while len(times) < 6 or sum(times[1:]) < duration:
         atoms.positions = sites + random.normal(0, 0.05, sites.shape)
-        start = time.perf_counter()
+        start = clock()
         atoms.get_forces()
         atoms.get_potential_energy()
         if with_stress:
             atoms.get_stress()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times[1:])
 
 
@@ -58,7 +58,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--potential", type=Path, help="a setfl file with Cu (default: the built-in copper)")
     parser.add_argument("--seconds", type=float, default=2, help="for each figure")
+    parser.add_argument("--cpu-time", action="store_true", help="count processor time, for a busy machine")
     args = parser.parse_args()
+    clock = time.process_time if args.cpu_time else time.perf_counter
     with tempfile.TemporaryDirectory() as folder:
         path = args.potential
         if path is None:
@@ -73,7 +75,7 @@ def main() -> None:
                 sites, times = atoms.positions.copy(), []
                 for with_stress in (False, True):
                     atoms.positions = sites
-                    times.append(1000 * seconds_per_call(atoms, with_stress, args.seconds))
+                    times.append(1000 * seconds_per_call(atoms, with_stress, args.seconds, clock))
                 print(f"{len(atoms):>6}  {name:<18}{times[0]:>12.3f}{times[1]:>14.3f}{energy:>17.6f}", flush=True)
 
 

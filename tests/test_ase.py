@@ -150,6 +150,22 @@ def test_function_sees_changed_charges():
     assert atoms.get_potential_energy() == pytest.approx(-14.399645)
 
 
+def test_reset_calls_the_function_again():
+    atoms = Atoms("NaCl", [(0, 0, 0), (0, 0, 2)], charges=[1, -1])
+    dielectric = 1
+
+    def screened(atoms):
+        force = coulomb(atoms)
+        force.setDielectric(dielectric)
+        return force
+
+    atoms.calc = Calculator(screened, platform=mm.Platform.getPlatformByName("Reference"))
+    in_vacuum = atoms.get_potential_energy()
+    dielectric = 2
+    atoms.calc.reset()
+    assert atoms.get_potential_energy() == pytest.approx(in_vacuum / 2)
+
+
 def test_stress_is_refused_with_a_stock_force():
     def bonded(atoms):
         bond = mm.HarmonicBondForce()

@@ -65,7 +65,7 @@ class Calculator(calculator.Calculator):
     cell has changed. `elements` maps chemical symbols to the potential's names where they differ, or to None.
 
     Up to 2500 atoms the default is double precision on the Reference platform, and beyond that mixed precision on the
-    fastest platform. `platform` (a name) and `precision` ("single", "mixed" or "double") override this.
+    fastest platform. `platform` and `precision` ("single", "mixed" or "double") override this.
     """
 
     implemented_properties = ["energy", "free_energy", "forces", "stress", "energies", "stresses"]  # noqa: RUF012
@@ -75,9 +75,11 @@ class Calculator(calculator.Calculator):
         model: Source,
         *,
         elements: ElementNames | None = None,
-        platform: str | None = None,
+        platform: str | mm.Platform | None = None,
         precision: str | None = None,
     ) -> None:
+        if isinstance(platform, mm.Platform):
+            platform = platform.getName()
         if platform not in (None, *PRECISIONS):
             raise ValueError(f"The platform must be one of {', '.join(PRECISIONS)}, not {platform!r}.")
         offered = PRECISIONS[platform or "CUDA"]
@@ -96,6 +98,11 @@ class Calculator(calculator.Calculator):
 
     def _get_name(self) -> str:
         return "openmm-materials"
+
+    def reset(self) -> None:
+        """Forgets the Context too, so that a function is called again."""
+        super().reset()
+        self._loaded = None
 
     def check_state(self, atoms: Atoms, tol: float = 0) -> list[str]:
         return list(calculator.all_changes) if self.atoms is None else _changes(self.atoms, atoms)
