@@ -131,9 +131,9 @@ def test_properties_of_built_in_metals(command):
     assert "Its elements are Cu" in command("properties", "--builtin", "Cu", "--element", "Ni", status=1)
 
 
+# One run covers every precision, which on PoCL would take minutes of compiling.
+@pytest.mark.platforms("Reference", "CPU", "CUDA:single")
 def test_doctor_passes_a_working_platform(command, platform):
-    if platform.precision not in (None, "single"):
-        pytest.skip("one run of doctor covers every precision")
     output = command("doctor", "--platform", platform.name)
     assert f"OpenMM-Materials  {om.__version__}" in output
     assert platform.name == "Reference" or re.search(rf"{platform.name}.* EAM .* DSF .* PME .* ok", output)
