@@ -1,5 +1,6 @@
 #include "core/model_check.h"
 
+#include <ctype.h>
 #include <math.h>
 
 /* A barrier moves by a few percent when a charge changes by this much, in e. */
@@ -113,6 +114,37 @@ bool mat_check_uncharged(const MatModel *model, MatError *error) {
                             "setCoulombMethod() with PME, DSF, Wolf, Debye or Cutoff, or with NoCoulomb to ignore the "
                             "charges.",
                             i);
+    return true;
+}
+
+static bool same_but_for_case_and_spaces(const char *a, const char *b) {
+    for (;; a++, b++) {
+        while (*a == ' ')
+            a++;
+        while (*b == ' ')
+            b++;
+        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return !*a && !*b;
+    }
+}
+
+bool mat_check_type_spelling(const MatModel *model, MatError *error) {
+    const MatPairSettings *settings = mat_pair_field_settings(model->pair);
+    const char *const *names = settings->type_names;
+    bool has_particle[MAT_MAX_PAIR_TYPES] = {false}, has_term[MAT_MAX_PAIR_TYPES] = {false};
+    for (int i = 0; i < model->num_particles; i++)
+        if (model->types[i] != MAT_NO_TYPE)
+            has_particle[model->types[i]] = true;
+    for (int i = 0; i < settings->num_terms; i++)
+        has_term[settings->terms[i].type1] = has_term[settings->terms[i].type2] = true;
+    for (int a = 0; a < settings->num_types; a++)
+        for (int b = 0; b < settings->num_types; b++)
+            if (has_term[a] && !has_particle[a] && has_particle[b] && !has_term[b] &&
+                same_but_for_case_and_spaces(names[a], names[b]))
+                return mat_fail(error,
+                                "A pair term names the type '%s', which no particle has, while particles of the type "
+                                "'%s' have no term. Spell the two alike.",
+                                names[a], names[b]);
     return true;
 }
 

@@ -15,14 +15,14 @@ const char *const FORMS[] = {"LennardJones", "Buckingham", "BornMayerHuggins", "
                              "ZBL",          "Tabulated",  "Expression"};
 constexpr int NOT_CHOSEN = ChargedPairForce::PME + 1;
 
-void writeDistance(Node &node, const string &attribute, std::optional<double> distance) {
-    if (distance)
-        write(node, attribute, *distance);
+void writeOptional(Node &node, const string &attribute, std::optional<double> value) {
+    if (value)
+        write(node, attribute, *value);
     else
         node.setStringProperty(attribute, "none");
 }
 
-std::optional<double> readDistance(const Node &node, const string &attribute) {
+std::optional<double> readOptional(const Node &node, const string &attribute) {
     if (node.getStringProperty(attribute) == "none")
         return std::nullopt;
     return read<double>(node, attribute);
@@ -32,9 +32,9 @@ void writeTerm(const PairTerm &term, Node &node) {
     writeText(node, "type1", term.type1);
     writeText(node, "type2", term.type2);
     node.setStringProperty("form", FORMS[term.form.kind]);
-    writeDistance(node, "cutoff", term.cutoff);
+    writeOptional(node, "cutoff", term.cutoff);
     write<int>(node, "shift", term.shift);
-    writeDistance(node, "switch", term.switchStart);
+    writeOptional(node, "switch", term.switchStart);
     if (term.form.kind != MAT_FORM_EXPRESSION) {
         write(node, "count", term.form.parameters.size());
         writeList(node, "parameters", term.form.parameters.data(), term.form.parameters.size());
@@ -59,7 +59,7 @@ PairTerm readTerm(const Node &node) {
         form.parameters = readList<double>(node, "parameters", read<size_t>(node, "count"));
     }
     return {readText(node, "type1"),      readText(node, "type2"), form,
-            readDistance(node, "cutoff"), readFlag(node, "shift"), readDistance(node, "switch")};
+            readOptional(node, "cutoff"), readFlag(node, "shift"), readOptional(node, "switch")};
 }
 
 void writeExceptions(const ChargedPairForce &force, Node &node) {
@@ -93,7 +93,8 @@ private:
         const auto &force = static_cast<const ChargedPairForce &>(base);
         write(node, "cutoff", force.getCutoffDistance());
         node.setStringProperty("method", METHODS[force.hasCoulombMethod() ? force.getCoulombMethod() : NOT_CHOSEN]);
-        write(node, "damping", force.getDampingParameter());
+        writeOptional(node, "damping",
+                      force.hasDampingParameter() ? std::optional(force.getDampingParameter()) : std::nullopt);
         write(node, "ewaldTolerance", force.getEwaldErrorTolerance());
         write(node, "dielectric", force.getDielectric());
         node.setStringProperty("mixing", MIXING_RULES[force.getMixingRule()]);
@@ -112,7 +113,8 @@ private:
         auto force = std::make_unique<ChargedPairForce>(read<double>(node, "cutoff"));
         if (const int method = readChoice(node, "method", METHODS); method != NOT_CHOSEN)
             force->setCoulombMethod(static_cast<ChargedPairForce::CoulombMethod>(method));
-        force->setDampingParameter(read<double>(node, "damping"));
+        if (const auto damping = readOptional(node, "damping"))
+            force->setDampingParameter(*damping);
         force->setEwaldErrorTolerance(read<double>(node, "ewaldTolerance"));
         force->setDielectric(read<double>(node, "dielectric"));
         force->setMixingRule(static_cast<ChargedPairForce::MixingRule>(readChoice(node, "mixing", MIXING_RULES)));

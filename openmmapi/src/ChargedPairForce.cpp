@@ -51,7 +51,7 @@ void ChargedPairForce::setCoulombMethod(CoulombMethod value) {
 
 void ChargedPairForce::setDampingParameter(double value) {
     require(mat_check_not_negative, "damping parameter", value);
-    assign(damping, value);
+    assign(damping, std::optional(value));
 }
 
 void ChargedPairForce::setEwaldErrorTolerance(double value) {
@@ -206,11 +206,14 @@ void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *prev
                         highest.data());
     if (!method)
         require(mat_check_uncharged, &model);
+    if (method == Debye && !damping)
+        throw OpenMMException("Debye screening has no default length. Call setDampingParameter() with its inverse.");
 
     snapshot.fieldRevision = revision;
     if (previous && previous->fieldRevision == revision &&
         mat_field_suits_charges(previous->field.get(), lowest.data(), highest.data())) {
         snapshot.field = previous->field;
+        model.pair = snapshot.field.get();
     } else {
         const auto names = toCStrings(typeNames);
         MatPairSettings settings{};
@@ -218,7 +221,7 @@ void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *prev
         settings.type_names = names.data();
         settings.cutoff = cutoff;
         settings.method = static_cast<MatCoulombMethod>(getCoulombMethod());
-        settings.damping = damping;
+        settings.damping = getDampingParameter();
         settings.dielectric = dielectric;
         settings.ewald_tolerance = ewaldTolerance;
         settings.mixing = static_cast<MatMixingRule>(mixing);
@@ -226,8 +229,9 @@ void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *prev
         settings.lowest_charge = lowest.data();
         settings.highest_charge = highest.data();
         snapshot.field = createField(settings, terms, typeIndices);
+        model.pair = snapshot.field.get();
+        require(mat_check_type_spelling, &model);
     }
-    model.pair = snapshot.field.get();
 }
 
 } // namespace OpenMMMaterials

@@ -261,6 +261,30 @@ def test_charges_are_never_ignored_by_default():
     assert energy(dimer(force)) == 0
 
 
+def test_debye_needs_its_screening_length(pair):
+    pair.setCoulombMethod(Pair.Debye)
+    with pytest.raises(mm.OpenMMException, match="setDampingParameter"):
+        dimer(copy.deepcopy(pair))
+    pair.setDampingParameter(4)
+    assert energy(dimer(pair)) == pytest.approx(-138.93545764438 / 0.25 / math.e)
+
+
+def test_a_misspelled_type_is_refused_but_an_unused_one_is_not(pair):
+    pair.addPairTerm("Na", "K", om.ZBL(11, 19))
+    assert energy(dimer(copy.deepcopy(pair))) == pytest.approx(-138.93545764438 / 0.25)
+    pair.addPairTerm("Na", "CL ", om.ZBL(11, 17))
+    with pytest.raises(mm.OpenMMException, match=r"'CL '.*'Cl'"):
+        dimer(pair)
+
+
+def test_bonds_can_come_from_a_topology(pair):
+    topology = app.Topology()
+    residue = topology.addResidue("NaCl", topology.addChain())
+    topology.addBond(*(topology.addAtom(name, None, residue) for name in ("Na", "Cl")))
+    pair.createExceptionsFromBonds(topology.bonds())
+    assert pair.getExceptionParameters(0) == (0, 1, 0, 0)
+
+
 def test_the_tail_correction_refuses_an_open_axis(pair):
     pair.setUseTailCorrection(True)
     pair.setPeriodicAxes(True, True, False)

@@ -64,7 +64,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
         return unit.Quantity(self._get(c_double, "getDampingParameter"), _PER_NM)
 
     def setDampingParameter(self, damping: Value) -> None:
-        """α for Wolf and DSF, and κ for Debye. The default is 2/nm."""
+        """α for Wolf and DSF, which is 2/nm unless set, and κ for Debye, which must be set."""
         self._call("setDampingParameter", _double(damping, _PER_NM))
 
     def getEwaldErrorTolerance(self) -> float:
@@ -178,12 +178,15 @@ class ChargedPairForce(MaterialsForce, kind=2):
 
     def createExceptionsFromBonds(
         self,
-        bonds: Iterable[Sequence[int]],
+        bonds: Iterable[Sequence[Any]],
         coulombScales: Sequence[float] = (0, 0, 0.5),
         pairScales: Sequence[float] = (0, 0, 0.5),
     ) -> None:
-        """Adds an exception for each pair that is one, two or three bonds apart, with the scales in that order."""
-        ends = np.array([(to_int(first), to_int(second)) for first, second in bonds], dtype=np.intc)
+        """Adds an exception for each pair that is one, two or three bonds apart, with the scales in that order.
+
+        A bond is two indices or two atoms, so `Topology.bonds()` will do.
+        """
+        ends = np.array([(_index(first), _index(second)) for first, second in bonds], dtype=np.intc)
         scales = [to_array(values, unit.dimensionless) for values in (coulombScales, pairScales)]
         if any(values.shape != (3,) for values in scales):
             raise openmm.OpenMMException("Give three scales of each kind: for 1-2, 1-3 and 1-4 pairs.")
@@ -192,6 +195,10 @@ class ChargedPairForce(MaterialsForce, kind=2):
 
 def _double(value: Value, in_unit: unit.Unit = unit.dimensionless) -> c_double:
     return c_double(to_float(value, in_unit))
+
+
+def _index(particle: Any) -> int:
+    return to_int(getattr(particle, "index", particle))
 
 
 def _to_c(term: PairTerm) -> _library.Term:

@@ -44,9 +44,10 @@ public:
     void setCoulombMethod(CoulombMethod method);
     bool hasCoulombMethod() const { return method.has_value(); }
 
-    /** α for Wolf and DSF, and κ for Debye, in 1/nm. */
-    double getDampingParameter() const { return damping; }
+    /** In 1/nm: α for Wolf and DSF, which is 2 unless set, and κ for Debye, which must be set. */
+    double getDampingParameter() const { return damping.value_or(2); }
     void setDampingParameter(double damping);
+    bool hasDampingParameter() const { return damping.has_value(); }
 
     /** As in NonbondedForce. Only PME uses it. */
     double getEwaldErrorTolerance() const { return ewaldTolerance; }
@@ -106,7 +107,8 @@ private:
         setting = value;
     }
 
-    double cutoff = 0, damping = 2, ewaldTolerance = 5e-4, dielectric = 1;
+    double cutoff = 0, ewaldTolerance = 5e-4, dielectric = 1;
+    std::optional<double> damping;
     std::optional<CoulombMethod> method;
     MixingRule mixing = NoMixing;
     bool tailCorrection = false;
