@@ -27,7 +27,8 @@ _Static_assert(MAT_EAM_MAX_ELEMENTS <= MAT_MAX_PAIR_TYPES, "slot_of_type must ho
 #define LARGEST 1e28
 #define SMALLEST 1e-20
 
-enum { FEWEST_ROWS = 256, MOST_ROWS = 4096, MOST_FILE_ROWS = 1 << 16, REFINEMENT_BYTES = 1 << 26, NUM_KINDS = 5 };
+enum { FEWEST_ROWS = 256, MOST_ROWS = 4096, MOST_FILE_ROWS = 1 << 16, REFINEMENT_BYTES = 1 << 26 };
+enum { NUM_KINDS = MAT_RADIAL_QUADRUPOLE + 1 };
 
 typedef struct MatCpuColumn {
     MatRadialKind kind;
