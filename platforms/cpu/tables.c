@@ -28,7 +28,6 @@ _Static_assert(MAT_EAM_MAX_ELEMENTS <= MAT_MAX_PAIR_TYPES, "slot_of_type must ho
 #define SMALLEST 1e-20
 
 enum { FEWEST_ROWS = 256, MOST_ROWS = 4096, MOST_FILE_ROWS = 1 << 16, REFINEMENT_BYTES = 1 << 26 };
-enum { NUM_KINDS = MAT_RADIAL_QUADRUPOLE + 1 };
 
 typedef struct MatCpuColumn {
     MatRadialKind kind;
@@ -63,7 +62,7 @@ typedef struct {
     const MatModel *model;
     const MatCpuTables *tables;
     double range;
-    double weights[NUM_KINDS]; /* turn an error in each kind of function into one in energy */
+    double density_weight;
     MatError *error;
 } Source;
 
@@ -102,14 +101,22 @@ static double embedding_weight(const Source *source) {
     return steepest;
 }
 
-static void choose_weights(Source *source) {
+/* Turns an error in a function into one in energy. */
+static double weight_of(const Source *source, MatRadialKind kind) {
     /* Near a defect, adp's mu and Lambda come to a few tenths of the root of an eV. */
     double multipole = 0.5 * sqrt(MAT_EV), arm = 0.6 * source->range;
-    source->weights[MAT_RADIAL_PAIR] = 1;
-    source->weights[MAT_RADIAL_DENSITY] = source->model->eam ? 2 * embedding_weight(source) : 0;
-    source->weights[MAT_RADIAL_COULOMB] = source->tables->largest_charge * source->tables->largest_charge;
-    source->weights[MAT_RADIAL_DIPOLE] = multipole * arm;
-    source->weights[MAT_RADIAL_QUADRUPOLE] = multipole * arm * arm;
+    switch (kind) {
+    case MAT_RADIAL_DENSITY:
+        return source->density_weight;
+    case MAT_RADIAL_COULOMB:
+        return source->tables->largest_charge * source->tables->largest_charge;
+    case MAT_RADIAL_DIPOLE:
+        return multipole * arm;
+    case MAT_RADIAL_QUADRUPOLE:
+        return multipole * arm * arm;
+    default:
+        return 1;
+    }
 }
 
 /* Whether a cutoff in or beside the row makes the function jump. Probing the fit could miss one near an end. */
@@ -123,7 +130,7 @@ static bool jumps(const Source *source, const MatRadial *function, double low, d
         if (*r == source->range || *r < low * (1 - ROUNDING) || *r > high * (1 + ROUNDING))
             continue;
         double jump = mat_radial_at(function, *r * (1 + 1e-12)) - mat_radial_at(function, *r * (1 - 1e-12));
-        if (fabs(jump) * (function->gradient ? *r : 1) * source->weights[function->kind] > tolerance)
+        if (fabs(jump) * (function->gradient ? *r : 1) * weight_of(source, function->kind) > tolerance)
             return true;
     }
     return false;
@@ -140,7 +147,7 @@ static double fit_column(const Source *source, MatCpuTable *table, int a, int b,
     const MatModel *model = source->model;
     const int *types = source->tables->type_of_slot;
     const MatRadial radial = radial_of(model, &table->columns[column], types[a], types[b]), *function = &radial;
-    double weight = source->weights[function->kind], misses = 0;
+    double weight = weight_of(source, function->kind), misses = 0;
     double tolerance = function->gradient ? FORCE_TOLERANCE : ENERGY_TOLERANCE;
     double closest = model->eam ? CLOSEST_METAL : CLOSEST_ION, barrier = 0;
     if (model->pair && function->kind == MAT_RADIAL_PAIR)
@@ -201,7 +208,7 @@ static void choose_spacing(const Source *source, MatCpuTable *table, int rows) {
     double range = source->range, file_rows = eam ? range / eam->r_phi[0].spacing : INFINITY;
     bool follow_file = 2 * rows > file_rows || rows > MOST_ROWS || source->tables->family == MAT_CPU_CD;
     table->spacing = range * (1 - ROUNDING) / rows;
-    if (follow_file && file_rows <= MOST_FILE_ROWS) {
+    if (eam && follow_file && file_rows <= MOST_FILE_ROWS) {
         double parts = ceil(rows / (1.1 * file_rows));
         table->spacing = eam->r_phi[0].spacing / parts;
         rows = (int)ceil(file_rows * parts - 1e-3);
@@ -280,7 +287,7 @@ bool mat_cpu_tables_create(MatCpuTables *tables, const MatModel *model, const Ma
     }
     MatCpuFamily family = tables->family = family_of(model, tables->num_slots);
     Source source = {.model = model, .tables = tables, .range = mat_cpu_range(model), .error = error};
-    choose_weights(&source);
+    source.density_weight = model->eam ? 2 * embedding_weight(&source) : 0;
     bool has_sources = family != MAT_CPU_CHARGED && family != MAT_CPU_METAL;
     if (fit_pass(&source, &tables->values, model->eam ? &density_values : &no_table, &pair_values[family]) &&
         fit_pass(&source, &tables->slopes, has_sources ? &density_slopes : &no_table, &pair_slopes[family]))

@@ -137,8 +137,9 @@ INLINE void measure(const Block *block, Job job, const uint32_t *offsets, uint32
 static __attribute__((noinline, cold)) void replace_rejected(const MatCpuPass *pass, const MatCpuTable *table,
                                                              MatCpuChunk *chunk, const uint32_t *firsts,
                                                              const uint32_t *seconds, Floats *columns) {
+    unsigned rejected = bits(is_nan(columns[0]));
     for (int lane = 0; lane < LANES; lane++)
-        if (isnan(columns[0][lane])) {
+        if (rejected >> lane & 1) {
             float values[MAT_CPU_MAX_COLUMNS];
             mat_cpu_look_up_exactly(pass, table, chunk, firsts[lane], seconds[lane], values);
             for (int column = 0; column < table->num_columns; column++)
@@ -161,7 +162,8 @@ INLINE void interpolate(const Block *block, const Lookup *lookup, const Words *r
     }
     if (__builtin_expect(bits(is_nan(columns[0])), 0)) {
         Floats replaced[MAT_CPU_MAX_COLUMNS]; /* a copy, so that the columns themselves can stay in registers */
-        UNROLLED for (int column = 0; column < count; column++) replaced[column] = columns[column];
+        replaced[0] = columns[0];
+        UNROLLED for (int column = 1; column < count; column++) replaced[column] = columns[column];
         replace_rejected(block->pass, lookup->table, block->chunk, firsts, seconds, replaced);
         UNROLLED for (int column = 0; column < count; column++) columns[column] = replaced[column];
     }
