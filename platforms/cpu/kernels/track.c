@@ -46,9 +46,9 @@ static void write_images(const MatCpuNeighbors *neighbors, const MatCpuChunk *ch
 }
 
 void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *chunk) {
-    const int count = chunk->num_atoms, padded = (count + LANES - 1) / LANES * LANES;
+    const int count = chunk->num_atoms;
     double x[3][MAT_CPU_CHUNK];
-    for (int atom = 0; atom < padded; atom++)
+    for (int atom = 0; atom < count; atom++)
         for (int a = 0; a < 3; a++)
             x[a][atom] = neighbors->frame->positions[chunk->particles[atom]][a];
 
@@ -59,7 +59,7 @@ void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *
     memcpy(unstrain, neighbors->unstrain, sizeof unstrain);
     uint32_t fixed[3][MAT_CPU_CHUNK];
     float drifted[MAT_CPU_CHUNK], moved[MAT_CPU_CHUNK];
-    for (int atom = 0; atom < padded; atom++) {
+    for (int atom = 0; atom < count; atom++) {
         double position[3] = {x[0][atom], x[1][atom], x[2][atom]}, drift[3], shift[3];
         for (int a = 0; a < 3; a++)
             drift[a] = mat_dot(unstrain[a], position) - chunk->anchors[a][atom];
