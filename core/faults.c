@@ -9,7 +9,7 @@ static int higher(int a, int b) {
 }
 
 bool mat_fault_coordinate(int particle, MatError *error) {
-    return mat_fail(error, "Particle %d has a coordinate that is not finite.", particle);
+    return mat_fail(error, "Particle %d has a coordinate that is not finite, or too large to wrap.", particle);
 }
 
 bool mat_fault_box(MatError *error) {
