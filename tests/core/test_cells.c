@@ -171,6 +171,8 @@ static void test_refusals(void) {
         CHECK(!bin_crowd(&cells, 7, periodic_axes, 7, periodic_axes % 2 ? NAN : INFINITY, &error));
         CHECK_SAYS(error.message, "Particle 29999 has a coordinate that is not finite");
     }
+    CHECK(!bin_crowd(&cells, 7, 1, 7, 1e17, &error));
+    CHECK_SAYS(error.message, "too large to wrap");
     CHECK(!bin_crowd(&cells, 1e-9, 1, 1e3, 0, &error));
     CHECK(bin_crowd(&cells, 7, 3, 7, 0, &error));
     mat_cells_destroy(&cells);
