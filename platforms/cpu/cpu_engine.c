@@ -189,7 +189,7 @@ static MatStatistics statistics(const void *handle) {
     MatStatistics result = {.list_builds = neighbors->num_builds,
                             .neighbors_per_atom = (double)neighbors->num_listed / fmax(neighbors->cells.num_homes, 1),
                             .atoms_past_table = engine->atoms_past_table,
-                            .table_error = fmax(tables->slopes.by_source.error, tables->slopes.by_pair.error),
+                            .table_error = tables->error,
                             .bytes = (long long)bytes};
     memcpy(result.seconds, engine->stopwatch.seconds, sizeof result.seconds);
     return result;

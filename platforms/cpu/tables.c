@@ -1,24 +1,12 @@
 #include "platforms/cpu/tables.h"
 
+#include "core/radial_judge.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(MAT_EAM_MAX_ELEMENTS <= MAT_MAX_PAIR_TYPES, "slot_of_type must hold every element");
-
-/* A row is used only if one pair's error is within these, in kJ/mol and nm. Summed over an atom's neighbors, they stay
- * below the 5e-5 eV/Å and 1e-4 eV that float precision promises. */
-#define FORCE_TOLERANCE (1e-5 * MAT_EV / MAT_ANGSTROM)
-#define ENERGY_TOLERANCE (2e-6 * MAT_EV)
-#define RELATIVE_TOLERANCE 1e-6
-
-/* A table is refined until an atom in a dense solid would meet no more than this many rejected rows. Atoms are not
- * expected closer than the given distances, nor where the force or the energy is past REPULSIVE tolerances. */
+/* A table is refined until an atom in a solid would meet no more than this many rejected rows. */
 #define TOLERATED_MISSES 0.1
-#define ATOMS_PER_VOLUME 80.0
-#define CLOSEST_METAL 0.17
-#define CLOSEST_ION 0.08
-#define REPULSIVE 1e7
 
 /* How far float rounding can move a pair across a cutoff, as a fraction of the distance. */
 #define ROUNDING 1e-6
@@ -39,10 +27,10 @@ typedef struct {
     Column columns[MAT_CPU_MAX_COLUMNS];
 } Layout;
 
-#define VALUE(kind)                                                                                                    \
-    { MAT_RADIAL_##kind, false }
-#define SLOPE(kind)                                                                                                    \
-    { MAT_RADIAL_##kind, true }
+// clang-format off
+#define VALUE(kind) {MAT_RADIAL_##kind, false}
+#define SLOPE(kind) {MAT_RADIAL_##kind, true}
+// clang-format on
 
 static const Layout no_table = {0}, density_values = {1, {VALUE(DENSITY)}}, density_slopes = {1, {SLOPE(DENSITY)}};
 static const Layout pair_values[MAT_CPU_NUM_FAMILIES] = {
@@ -62,7 +50,7 @@ typedef struct {
     const MatModel *model;
     const MatCpuTables *tables;
     double range;
-    double density_weight;
+    MatRadialJudge *judge;
     MatError *error;
 } Source;
 
@@ -83,93 +71,27 @@ void mat_cpu_table_exact(const MatCpuTable *table, const MatModel *model, int a,
     }
 }
 
-/* The steepest F' from a tenth of a close-packed density up to the whole of it. */
-static double embedding_weight(const Source *source) {
-    enum { PROBES = 32 };
-    const MatEamPotential *eam = source->model->eam;
-    double steepest = 0;
-    for (int slot = 0; slot < source->tables->num_slots; slot++) {
-        int element = source->tables->type_of_slot[slot];
-        double density = 0;
-        for (int k = 0; k < PROBES; k++) {
-            double r = fmin(0.42 * eam->cutoff, 0.25) + 0.5 * eam->cutoff * k / PROBES;
-            density = fmax(density, 12 * fabs(mat_eam_density(eam, element, element, r).value));
-        }
-        for (int k = PROBES / 10; k <= PROBES; k++)
-            steepest = fmax(steepest, fabs(mat_eam_embedding(eam, element, density * k / PROBES).slope));
-    }
-    return steepest;
-}
-
-/* Turns an error in a function into one in energy. */
-static double weight_of(const Source *source, MatRadialKind kind) {
-    /* Near a defect, adp's mu and Lambda come to a few tenths of the root of an eV. */
-    double multipole = 0.5 * sqrt(MAT_EV), arm = 0.6 * source->range;
-    switch (kind) {
-    case MAT_RADIAL_DENSITY:
-        return source->density_weight;
-    case MAT_RADIAL_COULOMB:
-        return source->tables->largest_charge * source->tables->largest_charge;
-    case MAT_RADIAL_DIPOLE:
-        return multipole * arm;
-    case MAT_RADIAL_QUADRUPOLE:
-        return multipole * arm * arm;
-    default:
-        return 1;
-    }
-}
-
-/* Whether a cutoff in or beside the row makes the function jump. Probing the fit could miss one near an end. */
-static bool jumps(const Source *source, const MatRadial *function, double low, double high, double tolerance) {
-    const MatPairField *field = source->model->pair;
-    if (!field)
-        return false;
-    const double *breaks = &mat_pair_field_settings(field)->cutoff;
-    int count = function->kind == MAT_RADIAL_PAIR ? mat_pair_breaks(field, function->a, function->b, &breaks) : 1;
-    for (const double *r = breaks; r < breaks + count; r++) {
-        if (*r == source->range || *r < low * (1 - ROUNDING) || *r > high * (1 + ROUNDING))
-            continue;
-        double jump = mat_radial_at(function, *r * (1 + 1e-12)) - mat_radial_at(function, *r * (1 - 1e-12));
-        if (fabs(jump) * (function->gradient ? *r : 1) * weight_of(source, function->kind) > tolerance)
-            return true;
-    }
-    return false;
-}
-
 static float *cubic_at(const MatCpuTable *table, size_t a, size_t b, size_t row, size_t column) {
     size_t offset = a * table->strides[0] + b * table->strides[1] + ((1 + row) << table->row_shift);
     return (float *)((char *)table->rows.data + offset) + 4 * column;
 }
 
-/* Fills one column of one pair's rows, and returns the rejected rows that an atom would meet. The first and the last
- * row are always rejected: they hold coincident atoms, and pairs within rounding of the cutoff. */
+/* Fills one column of one pair's rows, and returns the rejected rows that an atom would meet. The last row is always
+ * rejected, since it holds the pairs within rounding of the cutoff. */
 static double fit_column(const Source *source, MatCpuTable *table, int a, int b, int column) {
-    const MatModel *model = source->model;
     const int *types = source->tables->type_of_slot;
-    const MatRadial radial = radial_of(model, &table->columns[column], types[a], types[b]), *function = &radial;
-    double weight = weight_of(source, function->kind), misses = 0;
-    double tolerance = function->gradient ? FORCE_TOLERANCE : ENERGY_TOLERANCE;
-    double closest = model->eam ? CLOSEST_METAL : CLOSEST_ION, barrier = 0;
-    if (model->pair && function->kind == MAT_RADIAL_PAIR)
-        barrier = mat_pair_collapse_radius(model->pair, function->a, function->b) * (1 + ROUNDING);
-    for (int row = 0; row < table->num_rows; row++) {
-        float *target = cubic_at(table, a, b, row, column);
+    const MatRadial function = radial_of(source->model, &table->columns[column], types[a], types[b]);
+    double misses = 0;
+    for (int row = 0; row < table->num_rows - 1; row++) {
         double low = row * table->spacing, high = low + table->spacing, c[4];
-        target[0] = NAN;
-        if (row == 0 || row == table->num_rows - 1 || low < barrier)
-            continue;
-        mat_radial_fit(function, low * low, high * high, c);
-        MatFitError fit = mat_radial_fit_error(function, low * low, high * high, c);
-        bool populated = low > closest && fit.size * weight < REPULSIVE * tolerance;
-        if (fit.worst * weight <= tolerance + RELATIVE_TOLERANCE * fit.size * weight && fit.size < LARGEST * low / 64 &&
-            !jumps(source, function, low, high, tolerance)) {
-            for (int k = 0; k < 4; k++)
-                target[k] = to_float(c[k]);
-            if (populated && function->gradient)
-                table->error = fmax(table->error, fit.worst * weight);
-        } else if (populated)
-            misses += 4 * MAT_PI * low * low * table->spacing * ATOMS_PER_VOLUME;
+        bool accepted = mat_radial_fit_row(source->judge, &function, low * low, high * high, c);
+        for (int k = 0; k < 4; k++)
+            cubic_at(table, a, b, row, column)[k] = accepted ? to_float(c[k]) : NAN;
+        if (!accepted)
+            misses += mat_radial_likely_neighbors(source->judge, &function, low, high);
     }
+    for (int k = 0; k < 4; k++)
+        cubic_at(table, a, b, table->num_rows - 1, column)[k] = NAN;
     return misses;
 }
 
@@ -240,9 +162,10 @@ static bool fit_table(const Source *source, MatCpuTable *table, const Layout *la
         memset(table->rows.data, 0, (size_t)1 << table->row_shift);
         table->strides[0] = seconds * table->num_rows << table->row_shift;
         table->strides[1] = depends_on_b ? table->num_rows << table->row_shift : 0;
-        table->error = 0;
+        double error_before = source->judge->worst_force_error;
         if (fit_pairs(source, table, by_source, last ? INFINITY : TOLERATED_MISSES))
             return true;
+        source->judge->worst_force_error = error_before;
     }
 }
 
@@ -286,12 +209,15 @@ bool mat_cpu_tables_create(MatCpuTables *tables, const MatModel *model, const Ma
         }
     }
     MatCpuFamily family = tables->family = family_of(model, tables->num_slots);
-    Source source = {.model = model, .tables = tables, .range = mat_cpu_range(model), .error = error};
-    source.density_weight = model->eam ? 2 * embedding_weight(&source) : 0;
+    MatRadialJudge judge;
+    mat_radial_judge_init(&judge, model, tables->type_of_slot, tables->num_slots, tables->largest_charge);
+    const Source source = {model, tables, mat_cpu_range(model), &judge, error};
     bool has_sources = family != MAT_CPU_CHARGED && family != MAT_CPU_METAL;
     if (fit_pass(&source, &tables->values, model->eam ? &density_values : &no_table, &pair_values[family]) &&
-        fit_pass(&source, &tables->slopes, has_sources ? &density_slopes : &no_table, &pair_slopes[family]))
+        fit_pass(&source, &tables->slopes, has_sources ? &density_slopes : &no_table, &pair_slopes[family])) {
+        tables->error = judge.worst_force_error;
         return true;
+    }
     mat_cpu_tables_destroy(tables);
     return false;
 }

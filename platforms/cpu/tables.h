@@ -34,7 +34,6 @@ typedef struct {
     int row_shift; /* a row is 2^row_shift bytes */
     uint32_t strides[2];
     double spacing;
-    double error; /* the worst force error of a row in use */
 } MatCpuTable;
 
 /* What one pass looks up. Each table has as few rows as its own functions allow, since they must share the cache. */
@@ -51,6 +50,7 @@ typedef struct {
     int type_of_slot[MAT_MAX_PAIR_TYPES];
     double largest_charge; /* that the Coulomb column is accurate enough for */
     MatCpuPassTables values, slopes;
+    double error; /* the worst force error of a row in use */
 } MatCpuTables;
 
 /* The range, which is never quite 0 so that a model in which nothing acts still has rows and cells. */

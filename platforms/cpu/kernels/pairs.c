@@ -293,6 +293,15 @@ INLINE void sum_batch(const Block *block, Job job, const uint32_t *list, int fir
 INLINE void start_block(Block *block, Job job, int first_atom, MatCpuSums totals) {
     const uint32_t *offsets = block->chunk->offsets + first_atom;
     block->first_atom = first_atom;
+    /* The caller's arrays are in another order, so the block's places in them are fetched while it is summed. */
+    const MatEvaluation *evaluation = block->pass->evaluation;
+    for (int lane = 0; lane < LANES; lane++) {
+        int particle = block->chunk->particles[first_atom + lane];
+        if (!job.slopes)
+            __builtin_prefetch(&evaluation->model->types[particle]);
+        else if (evaluation->frame->forces)
+            __builtin_prefetch(evaluation->frame->forces[particle], 1);
+    }
     block->counts = load(block->chunk->counts + first_atom);
     block->slot = read_records(block, job, offsets, block->own);
     if (job.slopes && job.family == MAT_CPU_ADP)

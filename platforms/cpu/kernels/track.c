@@ -48,9 +48,12 @@ static void write_images(const MatCpuNeighbors *neighbors, const MatCpuChunk *ch
 void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *chunk) {
     const int count = chunk->num_atoms;
     double x[3][MAT_CPU_CHUNK];
-    for (int atom = 0; atom < count; atom++)
+    int types[MAT_CPU_CHUNK];
+    for (int atom = 0; atom < count; atom++) {
         for (int a = 0; a < 3; a++)
             x[a][atom] = neighbors->frame->positions[chunk->particles[atom]][a];
+        types[atom] = neighbors->model->types[chunk->particles[atom]];
+    }
 
     /* Each atom is taken at the image nearest its anchor, so wrapping it into the box does not count as a move. */
     const MatBox box = neighbors->frame->box, cells_box = neighbors->cells_box;
@@ -80,9 +83,9 @@ void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *
     find_two_largest(moved, count, chunk->moved);
 
     char *points = neighbors->points.data;
-    const int *types = neighbors->model->types, *slot_of_type = neighbors->slot_of_type;
+    const int *slot_of_type = neighbors->slot_of_type;
     for (int atom = 0; atom < count; atom++)
-        *(MatCpuPoint *)(points + chunk->offsets[atom]) = (MatCpuPoint){
-            {fixed[0][atom], fixed[1][atom], fixed[2][atom]}, slot_of_type[types[chunk->particles[atom]]]};
+        *(MatCpuPoint *)(points + chunk->offsets[atom]) =
+            (MatCpuPoint){{fixed[0][atom], fixed[1][atom], fixed[2][atom]}, slot_of_type[types[atom]]};
     write_images(neighbors, chunk);
 }
