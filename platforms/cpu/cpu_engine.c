@@ -1,5 +1,6 @@
 #include "platforms/cpu/cpu_engine.h"
 
+#include "platforms/cpu/exceptions.h"
 #include "platforms/cpu/pass.h"
 #include "platforms/cpu/pme.h"
 #include <stdlib.h>
@@ -13,7 +14,7 @@ typedef struct {
     const MatCpuKernels *kernels;
     MatCpuWorkers workers;
     const MatModel *model;
-    MatPartners partners;
+    MatCpuExceptions exceptions;
     MatCpuTables tables;
     MatCpuNeighbors neighbors;
     MatCpuBuffer sites, outcomes;
@@ -26,7 +27,7 @@ static void destroy(void *handle) {
     Engine *engine = handle;
     mat_cpu_neighbors_destroy(&engine->neighbors);
     mat_cpu_tables_destroy(&engine->tables);
-    mat_partners_destroy(&engine->partners);
+    mat_cpu_exceptions_destroy(&engine->exceptions);
     mat_cpu_workers_destroy(&engine->workers);
     mat_cpu_pme_destroy(engine->pme);
     free(engine->sites.data);
@@ -69,24 +70,24 @@ static bool set_model(void *handle, const MatModel *model, MatError *error) {
     Engine *engine = handle;
     const MatModel *old = engine->model;
     bool same_functions = old && old->eam == model->eam && old->pair == model->pair;
-    bool keep_partners = same_excepted_pairs(old, model);
-    MatPartners partners = {0};
-    if (!keep_partners && !mat_partners_create(&partners, model, error))
+    bool keep_exceptions = same_excepted_pairs(old, model);
+    MatCpuExceptions exceptions = {0};
+    if (!keep_exceptions && !mat_cpu_exceptions_create(&exceptions, model, error))
         return false;
     if (!same_functions || !mat_cpu_tables_cover(&engine->tables, model)) {
         MatCpuTables tables;
         if (!mat_cpu_tables_create(&tables, model, same_functions ? &engine->tables : NULL, error)) {
-            mat_partners_destroy(&partners);
+            mat_cpu_exceptions_destroy(&exceptions);
             return false;
         }
         mat_cpu_tables_destroy(&engine->tables);
         engine->tables = tables;
     }
-    if (!keep_partners) {
-        mat_partners_destroy(&engine->partners);
-        engine->partners = partners;
+    if (!keep_exceptions) {
+        mat_cpu_exceptions_destroy(&engine->exceptions);
+        engine->exceptions = exceptions;
     }
-    engine->neighbors.valid &= keep_partners && same_points(old, model);
+    engine->neighbors.valid &= keep_exceptions && same_points(old, model);
     engine->model = model;
     return true;
 }
@@ -153,9 +154,7 @@ static bool sum_pairs(Engine *engine, const MatEvaluation *evaluation) {
     engine->atoms_past_table = 0;
     for (const MatCpuOutcome *outcome = pass.outcomes; outcome < pass.outcomes + neighbors->num_chunks; outcome++) {
         engine->atoms_past_table += outcome->past_table;
-        evaluation->totals->energy += outcome->totals.energy;
-        for (int k = 0; k < 9; k++)
-            evaluation->totals->virial[k / 3][k % 3] += outcome->totals.virial[k / 3][k % 3];
+        mat_cpu_add_totals(evaluation->totals, &outcome->totals);
     }
     return true;
 }
@@ -166,12 +165,12 @@ static bool evaluate(void *handle, const MatFrame *frame, const MatRequest *requ
     const MatModel *model = engine->model;
     const MatEvaluation evaluation = {model, frame, request, totals, error};
     mat_cpu_stopwatch_start(&engine->stopwatch);
-    if (!mat_cpu_neighbors_update(&engine->neighbors, &evaluation, &engine->partners, engine->tables.slot_of_type,
-                                  &engine->stopwatch) ||
+    if (!mat_cpu_neighbors_update(&engine->neighbors, &evaluation, &engine->exceptions.partners,
+                                  engine->tables.slot_of_type, &engine->stopwatch) ||
         !sum_pairs(engine, &evaluation))
         return false;
-    if (model->pair &&
-        (!mat_add_exceptions(&evaluation, 0, model->num_exceptions) || !mat_add_self_and_volume_terms(&evaluation)))
+    if (model->pair && (!mat_cpu_exceptions_add(&engine->exceptions, &engine->workers, &evaluation) ||
+                        !mat_add_self_and_volume_terms(&evaluation)))
         return false;
     mat_cpu_stopwatch_lap(&engine->stopwatch, MAT_PHASE_FORCE);
     if (model->pair && !mat_cpu_pme_add(engine->pme, &evaluation))

@@ -17,6 +17,13 @@ void mat_cpu_workers_destroy(MatCpuWorkers *workers);
 void mat_cpu_for_each(const MatCpuWorkers *workers, int count, double nanoseconds,
                       void (*body)(void *data, int item, int thread), void *data);
 
+/* Each item sums into totals of its own, and those are then added in order. */
+static inline void mat_cpu_add_totals(MatTotals *totals, const MatTotals *part) {
+    totals->energy += part->energy;
+    for (int k = 0; k < 9; k++)
+        totals->virial[k / 3][k % 3] += part->virial[k / 3][k % 3];
+}
+
 /* Memory on a cache line that only ever grows. Start from all zeros. */
 typedef struct {
     void *data;

@@ -177,10 +177,11 @@ static void test_charged(MatCoulombMethod method) {
     MatPairField *field = mat_pair_field_create(&settings, &error);
     CHECK(field != NULL);
     static MatException exceptions[COUNT / 2];
-    for (int i = 0; i < COUNT; i++) {
+    for (int i = 0; i < COUNT; i++)
         types[i] = charges[i] > 0;
-        exceptions[i / 2] = (MatException){i & ~1, i | 1, 0.5, 0};
-    }
+    /* Chains of five exceptions, so that not every place is one where threads may divide them. */
+    for (int k = 0; k < COUNT / 2; k++)
+        exceptions[k] = (MatException){k + k / 5, k + k / 5 + 1, 0.5, k % 2};
     MatModel model = {NULL, field, {true, true, true}, COUNT, types, charges, COUNT / 2, exceptions, {32, 32, 32}};
     test_model(&model, method != MAT_COULOMB_PME);
     mat_pair_field_destroy(field);

@@ -61,7 +61,7 @@ void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *
     double unstrain[3][3];
     memcpy(unstrain, neighbors->unstrain, sizeof unstrain);
     uint32_t fixed[3][MAT_CPU_CHUNK];
-    float drifted[MAT_CPU_CHUNK], moved[MAT_CPU_CHUNK];
+    float drifted[MAT_CPU_CHUNK] = {0}, moved[MAT_CPU_CHUNK] = {0};
     for (int atom = 0; atom < count; atom++) {
         double position[3] = {x[0][atom], x[1][atom], x[2][atom]}, drift[3], shift[3];
         for (int a = 0; a < 3; a++)
@@ -70,7 +70,6 @@ void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *
             shift[axis] = -nearest_integer(mat_dot(cells_box.duals[axis], drift));
         mat_box_translate(&cells_box, drift, shift, drift);
         mat_box_translate(&box, position, shift, position);
-        drifted[atom] = moved[atom] = 0;
         for (int a = 0; a < 3; a++) {
             float since_cells = (float)drift[a], since_list = since_cells - chunk->listed_drift[a][atom];
             chunk->drift[a][atom] = since_cells;
