@@ -5,10 +5,11 @@ import openmm as mm
 import pytest
 
 import openmm_materials as om
+from harness import potentials
 from harness.cases import Case
 from harness.platforms import Platform
 from harness.run import Run, reference
-from harness.structures import MEDIUM, MODELS, SHEAR, crystal, draw, metal, salt
+from harness.structures import MEDIUM, MODELS, SHEAR, crystal, draw, metal, salt, with_atom_at
 
 pytestmark = pytest.mark.platforms("CPU")
 
@@ -82,6 +83,33 @@ def test_precision_does_not_fall_in_a_huge_box(platform):
     case = metal("Cu", rattle=0.02).but(cell=np.eye(3) * 1e7)
     case = case.but(positions=case.positions + 4e6)
     Run(platform, case).assert_matches(reference(case))
+
+
+def test_an_overflow_in_an_exception_stops_dynamics(platform):
+    terms = [{"types": ["Na", "Cl"], "form": "lennard_jones", "parameters": [0.1, 2.5]}]
+    case = salt("none", charges={}, terms=terms, exceptions=[(0, 4, 0, 0.5)])
+    run = Run(platform, with_atom_at(case, 4, case.positions[0] + 0.02))
+    with pytest.raises(mm.OpenMMException, match=r"force on particle [04] is too large"):
+        run.step(1)
+
+
+def test_a_coordinate_that_blows_up_is_not_taken_for_a_small_move(platform):
+    case = Case(np.eye(3) * 20, np.array([[0.0, 1, 1], [2.5, 1, 1]]), ("Cu", "Cu"), eam=metal("Cu").eam)
+    run = Run(platform, case)
+    run.energy()
+    with pytest.raises(mm.OpenMMException, match="Particle 0"):
+        run.move_to(with_atom_at(case, 0, [10 * 2.0**70, 1, 1])).energy()
+
+
+def test_cd_leaves_a_pair_unscaled_where_an_atom_has_no_density(variant, monkeypatch, tmp_path):
+    density = potentials.density
+    monkeypatch.setattr(potentials, "density", lambda *pair: density(*pair) * (potentials.R < 3))
+    (tmp_path / "short.cd").write_text(potentials.file_text("cd"))
+    potential = om.EAMPotential.read(tmp_path / "short.cd")
+    # The third atom is within reach of the second's pair term, but of no density.
+    positions = np.array([[0, 0, 0], [2.4, 0, 0], [5.7, 0, 0]])
+    case = Case(np.eye(3) * 30, positions, ("Ni", "Cu", "Ni"), eam=(potential,))
+    Run(variant, case).assert_matches(reference(case))
 
 
 def test_published_files_as_dimers(platform, wild):

@@ -1,5 +1,7 @@
 #include "platforms/cpu/exceptions.h"
 
+#include "core/faults.h"
+#include <math.h>
 #include <stdlib.h>
 
 enum { SHORTEST_STRETCH = 256, EXCEPTION_NANOSECONDS = 50 };
@@ -51,6 +53,19 @@ void mat_cpu_exceptions_destroy(MatCpuExceptions *exceptions) {
     *exceptions = (MatCpuExceptions){0};
 }
 
+static bool add_exception(const MatEvaluation *evaluation, int k) {
+    if (!evaluation->request->dynamics || !evaluation->frame->forces)
+        return mat_add_exceptions(evaluation, k, k + 1);
+    int particle = evaluation->model->exceptions[k].particle1;
+    const double *force = evaluation->frame->forces[particle], before[3] = {force[0], force[1], force[2]};
+    if (!mat_add_exceptions(evaluation, k, k + 1))
+        return false;
+    for (int a = 0; a < 3; a++)
+        if (fabs(force[a] - before[a]) > MAT_MAX_FORCE)
+            return mat_fault_force_overflow(particle, evaluation->error);
+    return true;
+}
+
 static void add_stretch(void *data, int index, int thread) {
     (void)thread;
     const Task *task = data;
@@ -59,7 +74,9 @@ static void add_stretch(void *data, int index, int thread) {
     evaluation.totals = &stretch->totals;
     evaluation.error = &stretch->error;
     stretch->totals = (MatTotals){0};
-    stretch->succeeded = mat_add_exceptions(&evaluation, stretch->begin, stretch->end);
+    stretch->succeeded = true;
+    for (int k = stretch->begin; k < stretch->end && stretch->succeeded; k++)
+        stretch->succeeded = add_exception(&evaluation, k);
 }
 
 bool mat_cpu_exceptions_add(const MatCpuExceptions *exceptions, const MatCpuWorkers *workers,

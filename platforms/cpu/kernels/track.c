@@ -5,6 +5,9 @@
 /* Adding this leaves a number's nearest integer in the low bits of a double. */
 #define ROUNDER 0x1.8p52
 
+/* This many boxes away, a position is too coarse to measure a move by, and the cells must judge it afresh. */
+#define FARTHEST_SHIFT 1e9F
+
 INLINE double nearest_integer(double x) {
     return (x + ROUNDER) - ROUNDER;
 }
@@ -70,6 +73,8 @@ void VARIANT_NAME(mat_cpu_track)(const MatCpuNeighbors *neighbors, MatCpuChunk *
             shift[axis] = -nearest_integer(mat_dot(cells_box.duals[axis], drift));
         mat_box_translate(&cells_box, drift, shift, drift);
         mat_box_translate(&box, position, shift, position);
+        bool lost = (float)mat_dot(shift, shift) > FARTHEST_SHIFT * FARTHEST_SHIFT;
+        drifted[atom] = moved[atom] = lost ? INFINITY : 0;
         for (int a = 0; a < 3; a++) {
             float since_cells = (float)drift[a], since_list = since_cells - chunk->listed_drift[a][atom];
             chunk->drift[a][atom] = since_cells;
