@@ -131,6 +131,8 @@ static void test_expression_term_and_its_xml(void) {
     version[strlen("version=\"")] = 'x';
     REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem(xml, &copy), "damaged");
     REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem("<Force type=\"CMMotionRemover\"/>", &copy), "a System");
+    *version = 0;
+    REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem(xml, &copy), "cut short");
     free(xml);
 }
 

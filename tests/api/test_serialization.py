@@ -152,14 +152,12 @@ class TestDamage:
         with pytest.raises(mm.OpenMMException, match="newer"):
             deserialize(serialize(make()).replace('version="1"', 'version="1000"'))
 
-    def test_a_file_cut_short_is_refused_or_whole(self, make):
+    def test_a_file_cut_short_is_refused(self, make):
+        # Only between tags: OpenMM's parser reads past the end of a text that stops inside one.
         xml = serialize(make())
-        for end in range(xml.index("<Force ") + 7, xml.rindex("/>")):
-            try:
-                force = deserialize(xml[:end])
-            except mm.OpenMMException:
-                continue
-            assert serialize(force) == xml
+        for tag in list(re.finditer(">", xml[: xml.rindex("/>")]))[1:]:
+            with pytest.raises(mm.OpenMMException, match="damaged"):
+                deserialize(xml[: tag.end()])
 
     def test_a_lost_line_is_noticed(self, make):
         lines = serialize(make()).splitlines()

@@ -102,6 +102,9 @@ OpenMMMaterials_Status OpenMMMaterials_XmlSerializer_deserializeSystem(const cha
         const size_t rootType = text.find("type=");
         if (rootType == std::string::npos || text.find("System", rootType) != rootType + std::strlen("type='"))
             throw OpenMMException("This XML does not hold a System.");
+        // Its parser reads past the end of a text that stops inside a tag.
+        if (text[text.find_last_not_of(" \t\r\n")] != '>')
+            throw OpenMMException("This XML is damaged: it has been cut short.");
         std::istringstream stream(text);
         *result = reinterpret_cast<OpenMM_System *>(XmlSerializer::deserialize<System>(stream));
     });
