@@ -5,12 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The list's skin in nm, and the most that it and the cells' skin may be as fractions of the range. */
+/* The list's skin in nm, and the most that it may be as a fraction of the range. */
 #define FIRST_SKIN 0.07
 #define THINNEST_SKIN 0.03
 #define THICKEST_SKIN 0.25
-#define THICKEST_CELL_SKIN 0.5
+
+/* The cells' skin in list skins, and the most that it may be as a fraction of the range. Cells are built by one thread,
+ * so a system large enough for many thickens it. A small one would pay for that in images. */
 #define CELL_SKINS 4.0
+#define THICKEST_CELL_SKIN 0.5
+#define LARGE_SYSTEM_THICKENING 1.5
 
 /* What a list build and its share of the cells cost, in evaluations of the forces. */
 #define BUILD_COST 2.5
@@ -22,7 +26,7 @@
 /* Covers the rounding of the float arithmetic that measures and searches. */
 #define SAFETY (1 + 1e-5)
 
-enum { LONG_LIFE = 200, MOST_POINTS = 1 << 27 };
+enum { LONG_LIFE = 200, LARGE_SYSTEM = 20000, MOST_POINTS = 1 << 27 };
 
 /* Rough costs in nanoseconds, which decide only whether threads are worth waking. */
 enum { TRACKING_COST = 4, PLANNING_COST = 30, LISTING_COST = 60 };
@@ -249,7 +253,8 @@ static Change track(MatCpuNeighbors *neighbors) {
 static bool build_cells(MatCpuNeighbors *neighbors, MatError *error) {
     const MatFrame *frame = neighbors->frame;
     double range = mat_cpu_range(neighbors->model);
-    double reach = range + fmin(CELL_SKINS * neighbors->skin, THICKEST_CELL_SKIN * range);
+    double thickening = neighbors->model->num_particles >= LARGE_SYSTEM ? LARGE_SYSTEM_THICKENING : 1;
+    double reach = range + thickening * fmin(CELL_SKINS * neighbors->skin, THICKEST_CELL_SKIN * range);
     if (!mat_cells_build(&neighbors->cells, neighbors->model, &frame->box, frame->positions, reach, MAT_IMAGES_ALL,
                          error) ||
         !reserve_chunks(neighbors, error))
