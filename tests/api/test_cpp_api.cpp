@@ -208,7 +208,6 @@ void testXmlIgnoresTheLocale() {
     ChargedPairForce pair(0.9);
     pair.addPairTerm("Na", "Cl", Expression("1.5*A/r", {{"A", 0.1}}));
     const string eamXml = toXml(eam), pairXml = toXml(pair);
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the locale deletes its facet
     const std::locale previous = std::locale::global(std::locale(std::locale(), new DecimalComma));
     CHECK(toXml(*fromXml(eamXml)) == eamXml && toXml(*fromXml(pairXml)) == pairXml);
     std::locale::global(previous);
@@ -220,7 +219,8 @@ void testACudaPluginThatFailsIsNotPassedOver() {
         const string &getName() const override { return name; }
         double getSpeed() const override { return 1000; }
     };
-    Platform::registerPlatform(new WorkingCuda());
+    static WorkingCuda cuda;
+    Platform::registerPlatform(&cuda);
     CHECK(loadPlugins("no such folder").at("CUDA").find("no such folder") != string::npos);
     VerletIntegrator integrator(0.001);
     Salt salt;
