@@ -1,0 +1,10 @@
+# Writes each file in FOLDER to OUTPUT as a C string named SOURCE_<file's stem>.
+file(GLOB paths "${FOLDER}/*")
+set(text "")
+foreach(path IN LISTS paths)
+  get_filename_component(stem "${path}" NAME_WE)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND text "static const char SOURCE_${stem}[] = \"${bytes}\";\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${text}")

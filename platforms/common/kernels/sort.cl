@@ -1,0 +1,205 @@
+/* Sorts the atoms by brick, subcell and slot, and keeps the sorted copy of their positions current.
+ * Where a brick lands in memory depends on timing, but the order inside it does not, and only that reaches a result. */
+
+MAT_KERNEL(clear_bricks) {
+    for (size_t k = GLOBAL_ID; k < (size_t)job->s.slots * STARTS; k += GLOBAL_SIZE)
+        job->starts[k] = 0;
+    for (int k = GLOBAL_ID; k < job->s.slots; k += GLOBAL_SIZE)
+        job->keys[k] = 0;
+    if (GLOBAL_ID < sizeof(MatBuildReport) / sizeof(int))
+        ((GLOBAL int *)&job->status->build)[GLOBAL_ID] = 0;
+}
+
+/* Updates a particle's mean position, and gives the way there from x. Strays are measured from the mean so far. */
+INLINE void track_mean(const Job *job, int particle, const double x[3], float way[3]) {
+    float4 last = job->means[particle];
+    float mean[3] = {last.x, last.y, last.z};
+    AXES(k)
+        way[k] = 0;
+    AXES(axis) {
+        bool periodic = job->s.per_period[axis] != 0;
+        double unit = periodic ? job->s.per_period[axis] : job->s.heights[axis];
+        double now = brick_coordinate(job, x, axis) * unit;
+        now -= periodic ? floor(now) : 0;
+        float lag = job->s.mean_weight < 1 ? mean[axis] - (float)now : 0;
+        lag -= periodic ? rint(lag) : 0;
+        mean[axis] = (float)now + (1 - job->s.mean_weight) * lag;
+        AXES(k)
+            way[k] += lag / (float)unit * (float)job->s.edges[axis][k];
+    }
+    job->means[particle] = make_float4(mean[0], mean[1], mean[2], 0);
+    raise_maximum(&job->status->build.farthest_stray,
+                  float_bits(sqrt(way[0] * way[0] + way[1] * way[1] + way[2] * way[2])));
+    AXES(k)
+        way[k] *= 1 - job->s.mean_weight;
+}
+
+/* A list is valid for any anchor close enough to its atom. One placed ahead of a flying atom lasts up to twice as long,
+ * and one at the center of a vibration can last for good. */
+INLINE void choose_anchor(const Job *job, int slot, int particle, double x[3]) {
+    float way[3] = {0, 0, 0};
+    if (job->s.mean_weight > 0)
+        track_mean(job, particle, x, way);
+    if (!job->s.settled && job->s.dynamics) {
+        mixed4 velocity = job->velm[slot];
+        float v[3] = {(float)velocity.x, (float)velocity.y, (float)velocity.z};
+        float speed = velocity.w == 0 ? 0 : sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+        raise_maximum(&job->status->build.top_speed, float_bits(speed));
+        AXES(k)
+            way[k] = speed == 0 ? 0 : v[k] * job->s.lead_time;
+    } else if (!job->s.settled) {
+        return;
+    }
+    float length = sqrt(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
+    if (length > 0 && length < 1e18f)
+        AXES(k)
+            x[k] += way[k] * fmin(job->s.lead_limit / length, 1.0f);
+}
+
+/* Finds the brick that holds x, and x's place in it. */
+INLINE void locate(const Job *job, const double x[3], int brick[3], real g[3]) {
+    AXES(k) {
+        double coordinate = brick_coordinate(job, x, k), periods = coordinate * job->s.per_period[k];
+        if (job->s.per_period[k] != 0)
+            coordinate = (periods - floor(periods)) * job->s.bricks[k];
+        brick[k] = (int)fmin(fmax(coordinate + origin_brick(job, k), 0.0), job->s.bricks[k] - 1.0);
+        g[k] = (real)(coordinate - (brick[k] - origin_brick(job, k) + 0.5));
+    }
+}
+
+MAT_KERNEL(bin_atoms) {
+    int slot = GLOBAL_ID;
+    if (slot >= job->s.particles)
+        return;
+    int particle = job->particle_of[slot], place = -1, brick[3];
+    double x[3];
+    real g[3];
+    read_position(job, slot, x);
+    if (!(fabs(x[0]) + fabs(x[1]) + fabs(x[2]) < 1e300)) {
+        raise_fault(job, MAT_FAULT_COORDINATE, particle, 0, 0);
+    } else if (job->s.members < job->s.particles && job->types[particle] < 0) {
+        job->bins[slot] = make_int2(-1, 0);
+        return;
+    } else {
+        choose_anchor(job, slot, particle, x);
+        locate(job, x, brick, g);
+        place = find_brick(job, brick, true);
+    }
+    if (place < 0) {
+        atomic_or(&job->status->build.trouble, MAT_SORT_FAILED);
+        return;
+    }
+    int cell = place * STARTS + subcell_at(job, g);
+    job->bins[slot] = make_int2(cell, atomic_add(job->starts + cell, 1));
+    job->embedded[slot] = make_real4(g[0], g[1], g[2], 0);
+}
+
+/* Gives each occupied brick a tile and a range of atoms, and turns its counts into starts. */
+MAT_KERNEL(allocate_tiles) {
+    const int share = MAT_SUBCELLS / MAT_THREADS_PER_BRICK;
+    GLOBAL MatBuildReport *report = &job->status->build;
+    LOCAL_ARG int *bases = (LOCAL_ARG int *)shared, *scratch = bases + 4;
+    int place = GLOBAL_ID / MAT_THREADS_PER_BRICK, part = GLOBAL_ID % MAT_THREADS_PER_BRICK;
+    mm_ulong key = place < job->s.slots ? job->keys[place] : 0;
+    GLOBAL int *starts = job->starts + (size_t)place * STARTS + part * share;
+    int counts[MAT_SUBCELLS / MAT_THREADS_PER_BRICK], count = 0, largest = 0, atoms, tiles;
+    UNROLL
+    for (int k = 0; k < share; k++) {
+        counts[k] = key ? starts[k] : 0;
+        count += counts[k];
+        largest = max(largest, counts[k]);
+    }
+    bool last = key && part == MAT_THREADS_PER_BRICK - 1;
+    int end = block_scan(count, scratch, &atoms), index = block_scan(last, scratch, &tiles);
+    scratch[LOCAL_ID] = end;
+    if (LOCAL_ID == 0) {
+        bases[0] = atomic_add(&report->sorted, atoms);
+        bases[1] = atomic_add(&report->tiles, tiles);
+    }
+    SYNC_THREADS
+    int first = bases[0] + scratch[LOCAL_ID - part];
+    end += bases[0], index += bases[1];
+    UNROLL
+    for (int k = 0; k < share; k++)
+        if (key)
+            starts[k] = end, end += counts[k];
+    raise_maximum(&report->largest_subcell, largest);
+    if (largest > job->s.neighbor_limit)
+        atomic_or(&report->trouble, MAT_OVERCROWDED);
+    if (last) {
+        GLOBAL MatTile *tile = job->tiles + index;
+        key--;
+        AXES(k) {
+            tile->brick[2 - k] = key % job->s.bricks[2 - k];
+            key /= job->s.bricks[2 - k];
+        }
+        tile->first = first, tile->count = end - first;
+        starts[share] = end;
+        job->tile_of[place] = index;
+        atom_add(&report->squared_counts, (mm_ulong)(end - first) * (end - first));
+    }
+}
+
+MAT_KERNEL(scatter_atoms) {
+    int slot = GLOBAL_ID;
+    if (slot >= job->s.particles || job->status->build.trouble)
+        return;
+    int2 bin = job->bins[slot];
+    if (bin.x >= 0)
+        job->unordered[job->starts[bin.x] + bin.y] = slot;
+}
+
+MAT_KERNEL(order_atoms) {
+    if ((int)GLOBAL_ID >= job->s.members || job->status->build.trouble)
+        return;
+    int slot = job->unordered[GLOBAL_ID], cell = job->bins[slot].x;
+    real4 anchor = job->embedded[slot];
+    int first = job->starts[cell], end = job->starts[cell + 1], atom = first;
+    for (int other = first; other < end; other++)
+        atom += job->unordered[other] < slot;
+    anchor.w = real_holding(job->tile_of[cell / STARTS]);
+    job->anchors[atom] = anchor;
+    job->slot_of[atom] = slot;
+    if (job->s.has_exceptions)
+        job->atom_of[job->particle_of[slot]] = atom;
+}
+
+INLINE real atom_parameter(const Job *job, int atom) {
+    if (!job->s.type_mask && !job->s.charged)
+        return 0;
+    if (job->s.refresh) {
+        int particle = particle_of_atom(job, atom);
+        real charge = job->s.charged ? (real)job->charges[particle] : 0;
+        job->parameters[atom] = with_type(job, charge, type_of_particle(job, particle));
+    }
+    return job->parameters[atom];
+}
+
+/* Runs at every evaluation. */
+MAT_KERNEL(place_atoms) {
+    if (job->s.rebuilt && job->status->build.trouble)
+        return;
+    if (GLOBAL_ID == 0) {
+        AXES(k)
+            job->status->next_tile[k] = 0;
+        job->status->past_table = 0;
+    }
+    real g[3], moved[3], x[3];
+    for (int image = GLOBAL_ID; image < job->s.images; image += GLOBAL_SIZE) {
+        int offset[3];
+        image_offset(job, image, offset);
+        AXES(k)
+            g[k] = offset[k];
+        bricks_to_nm(job, g, x);
+        job->shifts[image] = make_real4(x[0], x[1], x[2], 0);
+    }
+    int atom = GLOBAL_ID;
+    if (atom >= job->s.members)
+        return;
+    follow_atom(job, atom, g, moved);
+    bricks_to_nm(job, moved, x);
+    if (!(x[0] * x[0] + x[1] * x[1] + x[2] * x[2] <= job->s.allowed_squared) && !job->s.rebuilt)
+        job->status->build.trouble = MAT_STALE;
+    bricks_to_nm(job, g, x);
+    job->atoms[atom] = make_real4(x[0], x[1], x[2], atom_parameter(job, atom));
+}

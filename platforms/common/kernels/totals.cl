@@ -1,0 +1,33 @@
+/* Sums over all particles, in double and in a fixed order. The host adds up the blocks. */
+
+MAT_KERNEL(sum_observables) {
+    if (GLOBAL_ID == 0)
+        publish_status(job);
+    double sums[MAT_SUMS] = {0};
+    for (int particle = GLOBAL_ID; particle < job->s.particles; particle += GLOBAL_SIZE) {
+        if (job->s.members < job->s.particles && job->types[particle] < 0)
+            continue;
+        if (job->s.want_energy)
+            sums[0] += job->energies[particle];
+        if (job->s.want_virial)
+            UNROLL
+        for (int k = 0; k < 9; k++)
+            sums[1 + k] += job->virials[(size_t)particle * 9 + k];
+    }
+    block_sums(sums, (LOCAL_ARG double *)shared, job->mirror->atom_sums[GROUP_ID]);
+}
+
+MAT_KERNEL(sum_kinetic_tensor) {
+    double sums[MAT_SUMS] = {0};
+    for (int slot = GLOBAL_ID; slot < job->s.particles; slot += GLOBAL_SIZE) {
+        mixed4 velm = job->velm[slot];
+        double v[3] = {velm.x, velm.y, velm.z};
+        if (velm.w != 0) {
+            double mass = 1.0 / velm.w;
+            AXES(a)
+                AXES(b)
+                    sums[1 + 3 * a + b] += mass * v[a] * v[b];
+        }
+    }
+    block_sums(sums, (LOCAL_ARG double *)shared, job->mirror->atom_sums[GROUP_ID]);
+}

@@ -1,0 +1,2 @@
+add_materials_plugin(CUDA CudaPlugin.cpp)
+target_link_libraries(OpenMMMaterialsCUDA PRIVATE materials_gpu Materials::CudaHeaders)

@@ -1,0 +1,161 @@
+#include "CudaContext.h"
+#include "openmm/common/ContextSelector.h"
+#include "platforms/common/GpuKernel.h"
+#include <atomic>
+#include <list>
+
+using namespace OpenMM;
+
+namespace OpenMMMaterials {
+namespace {
+
+void check(CUresult result, const char *action) {
+    if (result != CUDA_SUCCESS)
+        throw OpenMMException(std::string("CUDA failed to ") + action + ": " + CudaContext::getErrorString(result));
+}
+
+class CudaMaterialsKernel : public GpuKernel {
+public:
+    CudaMaterialsKernel(const Platform &platform, CudaContext &cuda) : GpuKernel(platform, cuda), cuda(cuda) {
+        const ContextSelector selector(cuda);
+        check(cuMemHostAlloc(reinterpret_cast<void **>(&mirror), sizeof *mirror, CU_MEMHOSTALLOC_DEVICEMAP),
+              "allocate pinned memory");
+        mirror->signal = 0;
+        check(cuMemHostGetDevicePointer(&job.arrays[MAT_ARRAY_mirror], mirror, 0), "map pinned memory");
+    }
+
+    ~CudaMaterialsKernel() override {
+        const ContextSelector selector(cuda);
+        cuStreamSynchronize(cuda.getCurrentStream());
+        for (CUmodule module : modules)
+            cuModuleUnload(module);
+        for (CUevent event : stamps)
+            if (event)
+                cuEventDestroy(event);
+        dropGraph();
+        cuMemFreeHost(mirror);
+    }
+
+private:
+    struct Function {
+        CUfunction handle;
+        int carveout;
+    };
+
+    int attribute(CUdevice_attribute name) {
+        int value;
+        check(cuDeviceGetAttribute(&value, name, cuda.getDevice()), "describe the device");
+        return value;
+    }
+
+    MatDeviceLimits getLimits() override {
+        limits.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+        limits.most_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+        limits.block_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+        limits.processor_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+        limits.reserved_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
+        limits.can_record = true;
+        return limits;
+    }
+
+    void bind(MatArray id, ArrayInterface *array) override {
+        job.arrays[id] = array ? cuda.unwrap(*array).getDevicePointer() : 0;
+    }
+
+    void *compile(const char *source) override { return modules.emplace_back(cuda.createModule(source)); }
+
+    void *findKernel(void *program, const char *name) override {
+        auto module = static_cast<CUmodule>(program);
+        CUfunction handle = cuda.getKernel(module, name);
+        check(cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                 static_cast<int>(limits.block_shared_bytes)),
+              "allow a kernel its shared memory");
+        return &functions.emplace_back(Function{handle, CU_SHAREDMEM_CARVEOUT_DEFAULT});
+    }
+
+    void launch(void *kernel, const MatSettings &settings, const MatLaunch &size) override {
+        Function &function = *static_cast<Function *>(kernel);
+        const size_t needed = size.cached_blocks * (size.shared_bytes + limits.reserved_shared_bytes);
+        const int percent = static_cast<int>(std::min<size_t>(100 * needed / limits.processor_shared_bytes + 1, 100));
+        const int carveout = size.cached_blocks ? percent : CU_SHAREDMEM_CARVEOUT_MAX_SHARED;
+        if (carveout != function.carveout)
+            check(cuFuncSetAttribute(function.handle, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carveout),
+                  "divide the cache");
+        function.carveout = carveout;
+        job.settings = settings;
+        void *arguments[] = {&job};
+        check(cuLaunchKernel(function.handle, size.blocks, 1, 1, size.threads, 1, 1, size.shared_bytes,
+                             cuda.getCurrentStream(), arguments, nullptr),
+              "launch a kernel");
+    }
+
+    void dropGraph() {
+        if (graph)
+            cuGraphExecDestroy(graph);
+        graph = nullptr;
+    }
+
+    void record(MatQueueStep step) override {
+        CUstream stream = cuda.getCurrentStream();
+        if (step == MAT_QUEUE_RECORD) {
+            check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED), "record kernels");
+        } else if (step == MAT_QUEUE_KEEP) {
+            CUgraph captured;
+            dropGraph();
+            check(cuStreamEndCapture(stream, &captured), "record kernels");
+            const CUresult result = cuGraphInstantiateWithFlags(&graph, captured, 0);
+            cuGraphDestroy(captured);
+            check(result, "prepare recorded kernels");
+        } else {
+            check(cuGraphLaunch(graph, stream), "launch recorded kernels");
+        }
+    }
+
+    void stamp(int index) override {
+        if (!stamps[index])
+            check(cuEventCreate(&stamps[index], CU_EVENT_DEFAULT), "make a timer");
+        check(cuEventRecord(stamps[index], cuda.getCurrentStream()), "start a timer");
+    }
+
+    double readStamp(int index) override {
+        float milliseconds;
+        check(cuEventSynchronize(stamps[index]), "run a kernel");
+        check(cuEventElapsedTime(&milliseconds, stamps[0], stamps[index]), "read a timer");
+        return milliseconds / 1e3;
+    }
+
+    const MatMirror *readMirror(int serial) override {
+        // Watching the mirror lets the host go on while the kernel that wrote it is still running. Asking the stream
+        // now and then notices a kernel that failed.
+        const volatile int &signal = mirror->signal;
+        CUresult state = serial < 0 ? cuStreamSynchronize(cuda.getCurrentStream()) : CUDA_ERROR_NOT_READY;
+        for (unsigned spins = 1; state == CUDA_ERROR_NOT_READY && signal / MAT_SIGNAL_SERIAL != serial; spins++)
+            if (spins % (1 << 18) == 0)
+                state = cuStreamQuery(cuda.getCurrentStream());
+        check(state == CUDA_ERROR_NOT_READY ? CUDA_SUCCESS : state, "run a kernel");
+        std::atomic_thread_fence(std::memory_order_acquire);
+        return mirror;
+    }
+
+    CudaContext &cuda;
+    MatDeviceLimits limits{};
+    struct {
+        MatSettings settings;
+        CUdeviceptr arrays[MAT_NUM_ARRAYS];
+    } job{};
+    MatMirror *mirror = nullptr;
+    std::array<CUevent, MAT_STAMPS> stamps{};
+    CUgraphExec graph = nullptr;
+    std::vector<CUmodule> modules;
+    std::list<Function> functions;
+};
+
+} // namespace
+} // namespace OpenMMMaterials
+
+extern "C" void registerPlatforms() {}
+
+extern "C" void registerKernelFactories() {
+    using namespace OpenMMMaterials;
+    GpuKernelFactory<CudaMaterialsKernel, CudaPlatform::PlatformData>::registerOn("CUDA");
+}

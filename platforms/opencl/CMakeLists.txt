@@ -1,0 +1,2 @@
+add_materials_plugin(OpenCL OpenCLPlugin.cpp)
+target_link_libraries(OpenMMMaterialsOpenCL PRIVATE materials_gpu Materials::OpenCLHeaders)
