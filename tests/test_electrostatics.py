@@ -146,3 +146,13 @@ def test_pme_keeps_its_accuracy_in_a_box_far_larger_than_the_default(platform):
     case = salt("pme", cutoff=10.0, rattle=0.4)
     run = Run(platform, case.strained(0.3 * np.eye(3))).move_to(case)
     run.assert_matches(all_pairs.evaluate(run.now()))
+
+
+@pytest.mark.platforms("OpenCL", "CUDA")
+@pytest.mark.one_precision
+def test_pme_leaves_openmms_reordering_off(platform):
+    """Reordering also wraps the positions on the device, which a float then holds to more places."""
+    case = salt("pme")
+    run = Run(platform, case.but(positions=case.positions + 200 * case.cell.sum(axis=0))).heat(300).step(260)
+    held = run.context.getState(positions=True).getPositions(asNumpy=True).value_in_unit(mm.unit.nanometer)
+    assert np.array_equal(held, held.astype(np.float32))

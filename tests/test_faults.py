@@ -47,7 +47,7 @@ def test_collapse_stops_dynamics_but_not_the_minimizer(platform):
     with pytest.raises(mm.OpenMMException, match=r"17 \(Na\) and 21 \(Cl\) have collapsed.* 0\.0400 nm"):
         advance(run)
     restart(run, salt())
-    mm.LocalEnergyMinimizer.minimize(run.move_to(collapsed).context)
+    platform.minimize(run.move_to(collapsed).context)
     positions = run.now().positions
     assert np.linalg.norm(positions[17] - positions[21]) > 2
     run.step(5).assert_forces_match_reference()
@@ -83,9 +83,7 @@ def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
     with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large"):
         advance(run)
     restart(run, case)
-    mm.LocalEnergyMinimizer.minimize(
-        run.move_to(too_close(case, 0.03 if kind == "eam" else 0.3)).context, maxIterations=300
-    )
+    platform.minimize(run.move_to(too_close(case, 0.03 if kind == "eam" else 0.3)).context, maxIterations=300)
     assert np.abs(run.atom_forces()).max() < 1
     run.step(5).assert_forces_match_reference()
 

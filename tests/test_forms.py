@@ -126,15 +126,16 @@ def test_atoms_past_the_density_table_are_counted(platform, family):
     assert run.statistics()["atoms_past_table"] == len(run.case)
 
 
-def test_forty_types(platform):
-    names, random = [f"T{index}" for index in range(40)], np.random.default_rng(7)
+@pytest.mark.parametrize("count", [40, 70])
+def test_many_types(platform, count):
+    names, random = [f"T{index}" for index in range(count)], np.random.default_rng(7)
     terms = [
         {"types": types, "form": "morse", "parameters": random.uniform([0.2, 1, 2.6], [0.8, 1.6, 3.2]), "shift": True}
         for types in itertools.combinations_with_replacement(names, 2)
     ]
-    charges = dict(zip(names, random.uniform(-1, 1, 40), strict=True))
+    charges = dict(zip(names, random.uniform(-1, 1, count), strict=True))
     case = salt("dsf", terms=terms, charges=charges)
-    run = Run(platform, case.but(species=draw(names, len(case), random)))
+    run = Run(platform, case.but(species=(*names, *draw(names, len(case) - count, random))))
     run.assert_matches(all_pairs.evaluate(run.now()))
 
 

@@ -121,6 +121,46 @@ def test_a_clump_with_thousands_of_neighbors_an_atom(platform):
     run.move_to(case.but(positions=positions)).assert_forces_match_reference()
 
 
+@ON_FAST_PLATFORMS
+@pytest.mark.one_precision
+def test_a_cutoff_too_long_for_a_gpus_shared_memory_with_exceptions(platform):
+    case = all_charges_different(salt(cutoff=37.0, damping=0.08))
+    case = case.with_pair(exceptions=[(atom, atom + 4, 0.5, 1) for atom in range(0, len(case) - 4, 3)])
+    Run(platform, case).heat(1000).step(2).assert_matches_reference()
+
+
+@ON_FAST_PLATFORMS
+@pytest.mark.one_precision
+def test_a_clump_in_a_thin_gas(platform):
+    case = metal(size=MEDIUM)
+    gas = np.indices((15, 15, 13)).reshape(3, -1).T[: len(case) // 2] * 60.0 + 70
+    positions = np.vstack([case.positions[: len(case) // 2], gas])
+    run = Run(platform, case.but(cell=1000 * np.eye(3), positions=positions))
+    run.heat(1000).step(20).assert_matches_reference()
+
+
+@pytest.mark.platforms("OpenCL", "CUDA")
+@pytest.mark.one_precision
+@pytest.mark.parametrize("model", ["Cu", "pme"])
+def test_a_solid_keeps_its_lists_until_an_atom_breaks_free(platform, model):
+    run = Run(platform, crystal(model, rattle=0.01)).heat(300).step(1500)
+    builds = run.statistics()["list_builds"]
+    run.step(500).assert_forces_match_reference()
+    assert run.statistics()["list_builds"] - builds <= 4
+    run.integrator.setStepSize(0.0005)
+    run.kick(7, [3, 7, 9])
+    for _ in range(10):
+        run.step(15).assert_forces_match_reference()
+    assert run.statistics()["list_builds"] > builds
+
+
+@pytest.mark.platforms("CUDA:single")
+@pytest.mark.parametrize(("model", "size", "limit"), [("Cu", 32, 800), ("dsf", 20, 4000)])
+def test_gpu_memory_an_atom(platform, model, size, limit):
+    run = Run(platform, crystal(model, size)).heat(600).step(100)
+    assert 0 < run.statistics()["bytes"] / len(run.case) <= limit
+
+
 def test_an_atom_that_leaves_an_open_axis_for_good(platform):
     case = metal().but(periodic=(True, True, False))
     top = int(case.positions[:, 2].argmax())

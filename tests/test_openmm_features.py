@@ -13,14 +13,21 @@ from harness.potentials import potential
 from harness.run import OTHER_GROUP, Run, reference
 from harness.structures import MODELS, SHEAR, all_charges_different, crystal, metal
 
+
+def capped(integrator):
+    """OpenMM's platforms choose slightly different steps if left to themselves."""
+    integrator.setMaximumStepSize(0.002)
+    return integrator
+
+
 # At 0 K the thermostats draw no random force, so every platform follows one path.
 INTEGRATORS = {
     "Verlet": lambda: mm.VerletIntegrator(0.002),
     "LangevinMiddle": lambda: mm.LangevinMiddleIntegrator(0, 1, 0.002),
     "Brownian": lambda: mm.BrownianIntegrator(0, 50, 0.002),
     "NoseHoover": lambda: mm.NoseHooverIntegrator(1000, 5, 0.002),
-    "VariableVerlet": lambda: mm.VariableVerletIntegrator(1e-5),
-    "VariableLangevin": lambda: mm.VariableLangevinIntegrator(0, 1, 1e-5),
+    "VariableVerlet": lambda: capped(mm.VariableVerletIntegrator(1e-3)),
+    "VariableLangevin": lambda: capped(mm.VariableLangevinIntegrator(0, 1, 1e-3)),
     "MTS": lambda: mm.MTSIntegrator(0.004, [(0, 2)]),
 }
 BAROSTATS = {
@@ -74,7 +81,7 @@ def test_energy_is_conserved(platform, model):
 @pytest.mark.parametrize("model", ["Cu", "dsf"])
 def test_minimizer_finds_the_perfect_crystal(platform, model):
     run = Run(platform, crystal(model, rattle=0.15))
-    mm.LocalEnergyMinimizer.minimize(run.context, 1)
+    platform.minimize(run.context, 1)
     assert run.energy() == pytest.approx(reference(crystal(model, rattle=0)).energy, abs=1e-5 * len(run.case))
     run.step(5).assert_forces_match_reference()
 

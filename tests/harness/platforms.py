@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 
 import openmm as mm
+import pytest
 
 import openmm_materials  # noqa: F401  (loads the plugins)
 
@@ -42,6 +43,13 @@ class Platform:
 
     def why_absent(self):
         return _why_absent(self.name)
+
+    def minimize(self, context, *settings, **options):
+        if self.name == "OpenCL" and "Portable" in context.getPlatform().getPropertyValue(
+            context, "OpenCLPlatformName"
+        ):
+            pytest.skip("OpenMM's own minimizer crashes on PoCL")
+        mm.LocalEnergyMinimizer.minimize(context, *settings, **options)
 
 
 REFERENCE = Platform("Reference")
