@@ -150,6 +150,41 @@ def charges(job: Job) -> Measurement:
     return rate_of(job, crystal, crystal.pair_force(crystal.charges() + scatter - scatter.mean()))
 
 
+def varied(job: Job, **changes: object) -> Job:
+    return dataclasses.replace(job, workload=job.workload | changes)
+
+
+@scenario("256k", workload="mgo_dsf")
+def melt(job: Job) -> Measurement:
+    """the crystal, expanded by 8% and started at 11,000 K, so that it melts"""
+    return bulk(varied(job, a=1.08 * job.workload["a"], start_temperature=11000, warmup=600, dt=0.001))
+
+
+@scenario("256k", workload="mgo_dsf")
+def short_terms(job: Job) -> Measurement:
+    """short-range terms that end, unshifted, at 5.5 Å, as BKS silica's do"""
+    return bulk(varied(job, term_cutoff=5.5))
+
+
+@scenario("256k", workload="mgo_dsf")
+def exceptions(job: Job) -> Measurement:
+    """two exceptions an atom, as in water"""
+    crystal = job.crystal()
+    force = crystal.pair_force(crystal.charges())
+    for first in range(0, len(crystal), 4):
+        for step in range(4):
+            force.addException(first + step, first + (step + 1) % 4, 0.99, 1)
+    return rate_of(job, crystal, force)
+
+
+@scenario("256k", workload="fe_solid")
+def built_in(job: Job) -> Measurement:
+    """the built-in W-Ta-Mo alloy"""
+    job = varied(job, elements=["W", "Ta", "Mo"], a=3.21)
+    crystal = job.crystal()
+    return rate_of(job, crystal, crystal.eam_force(om.EAMPotential.zhou2004(job.workload["elements"])))
+
+
 @scenario("2M")
 def cascade(job: Job) -> Measurement:
     """a 10 keV knock-on; every 50 steps, untimed, the step is set so that the fastest atom moves 0.05 Å"""
@@ -178,12 +213,20 @@ def cascade(job: Job) -> Measurement:
     return measure
 
 
+def periodic_nothing() -> mm.Force:
+    """A barostat needs some periodic force."""
+    force = mm.HarmonicBondForce()
+    force.setUsesPeriodicBoundaryConditions(True)
+    return force
+
+
 @scenario("256k")
 def barostat(job: Job) -> Measurement:
-    """MonteCarloBarostat every 25 steps, beside the same Context without it and one energy read"""
+    """MonteCarloBarostat every 25 steps, beside the same Context without it, an energy read, and both with no force"""
     crystal = job.crystal()
     piston = mm.MonteCarloBarostat(1, job.workload["start_temperature"] / 2, 25)
     dynamics = Dynamics(job, crystal, crystal.force(), [piston])
+    stock = Dynamics(job, crystal, None, [mm.MonteCarloBarostat(1, 300, 1), periodic_nothing()])
 
     def measure() -> Figures:
         # The barostat's first moves are 1% of the volume. It takes about 500 attempts to tune them.
@@ -198,6 +241,8 @@ def barostat(job: Job) -> Measurement:
             "builds_without": without["builds"],
             "attempt_us": (figures["us"] - without["us"]) * 25,
             "energy_read_us": seconds_for(dynamics.energies, 20) * 1e6,
+            "openmm_attempt_us": stock.time(50) / 50 * 1e6,
+            "openmm_energy_read_us": seconds_for(stock.energies, 20) * 1e6,
         }
 
     return measure

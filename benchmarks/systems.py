@@ -115,7 +115,9 @@ class Crystal:
             force.setDampingParameter(workload["alpha"] / ANGSTROM)
         force.addParticles(self.species(), charges)
         force.setPeriodicAxes(*self.periodic)
+        term_cutoff: float = workload.get("term_cutoff") or workload["cutoff"]
         for pair, (a, rho, c) in workload["buckingham"].items():
             first, second = pair.split()
-            force.addPairTerm(first, second, om.Buckingham(a * EV, rho * ANGSTROM, c * EV * ANGSTROM**6))
+            term = om.Buckingham(a * EV, rho * ANGSTROM, c * EV * ANGSTROM**6)
+            force.addPairTerm(first, second, term, term_cutoff * ANGSTROM)
         return force

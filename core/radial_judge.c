@@ -36,8 +36,8 @@ static Site fcc_site(const MatEamPotential *potential, int source, int host, dou
     return site;
 }
 
-/* The deepest well of an element's crystal. Many potentials have false ones, at a negative density or far deeper than any
- * metal's. */
+/* The deepest well of an element's crystal. Many potentials have false ones, at a negative density or far deeper than
+ * any metal's. */
 static double find_spacing(const MatEamPotential *potential, int element) {
     double step = (0.9 * potential->cutoff - ION_SPACING) / TRIALS, best = NEAREST, lowest = 0, energies[3] = {0};
     for (int trial = 0; trial <= TRIALS && step > 0; trial++) {
@@ -52,7 +52,8 @@ static double find_spacing(const MatEamPotential *potential, int element) {
 }
 
 /* The largest F' between two densities, times the root of the share of `full` neighbors that an atom there has. */
-static double steepest_embedding(const MatEamPotential *potential, int element, double first, double last, double full) {
+static double steepest_embedding(const MatEamPotential *potential, int element, double first, double last,
+                                 double full) {
     double steepest = 0;
     for (int trial = 0; trial <= TRIALS; trial++) {
         double rho = first + (last - first) * trial / TRIALS, share = full == 0 ? 1 : fmin(fabs(rho / full), 1);
@@ -65,7 +66,12 @@ static void study_elements(MatRadialJudge *judge, const MatEamPotential *potenti
     double density_slope = INFINITY, bulk = 0, sparse = 0;
     for (const int *type = types; type < types + num_types; type++) {
         judge->spacings[*type] = find_spacing(potential, *type);
-        density_slope = fmin(density_slope, fabs(mat_eam_density(potential, *type, *type, judge->spacings[*type]).slope));
+        double slope = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            double r = judge->spacings[*type] + (potential->cutoff - judge->spacings[*type]) * trial / TRIALS;
+            slope = fmax(slope, fabs(mat_eam_density(potential, *type, *type, r).slope));
+        }
+        density_slope = fmin(density_slope, slope);
     }
     for (const int *host = types; host < types + num_types; host++) {
         double lowest = INFINITY, highest = -INFINITY;
