@@ -74,7 +74,7 @@ def test_inspect_and_plot_published_files(command, wild, tmp_path, name, part):
 def test_plot_goes_only_to_an_image(command, tmp_path):
     pytest.importorskip("matplotlib")
     command("inspect", "--builtin", "Cu", "Ni", "--plot", "alloy.svg")
-    assert "Cu-Ni" in (tmp_path / "alloy.svg").read_text()
+    assert "Cu-Ni" in (tmp_path / "alloy.svg").read_text("utf-8")
     om.EAMPotential.zhou2004("Cu").write("Cu.eam")
     assert "must end in .png" in command("inspect", "--plot", "Cu.eam", "Cu.eam", status=1)
     assert om.EAMPotential.read("Cu.eam").elements == ["Cu"]
