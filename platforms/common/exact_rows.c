@@ -145,7 +145,7 @@ static void add_function(Segmenter *segmenter, int index, const MatRadial *funct
         high = low;
     }
     double header[4] = {(double)first, (double)segmenter->segments.count - 1, collapse * collapse, 0};
-    if (!segmenter->rows.gpu->failed)
+    if (segmenter->segments.rows && !segmenter->segments.gpu->failed)
         memcpy(segmenter->segments.rows[index], header, sizeof header);
 }
 

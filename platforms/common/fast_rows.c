@@ -67,7 +67,7 @@ size_t mat_modest_halo_bytes(const MatGpu *gpu, const MatModel *model) {
 }
 
 static double lookups_per_pair(const Fitter *fitter) {
-    if (fitter->model->pair)
+    if (!fitter->model->eam)
         return fitter->tables->folded ? 1 : 2;
     return (fitter->tables->num_types == 1 ? 3 : 4) + (fitter->model->eam->dipole ? 6 : 0);
 }

@@ -125,7 +125,7 @@ static size_t list_warp_bytes(int word_capacity) {
 static void guess_room(MatNeighbors *neighbors, const MatSettings *settings) {
     double density = neighbors->demand.density, radius = neighbors->radius;
     double listed = fmin(density * sphere_volume(radius), 1000), side = cbrt(MAT_GROUP / density);
-    neighbors->list_chunks = (settings->members / MAT_GROUP + 8) * (1.25 * listed / MAT_CHUNK + 2);
+    neighbors->list_chunks = ((double)settings->members / MAT_GROUP + 8) * (1.25 * listed / MAT_CHUNK + 2);
     neighbors->halo_entries = 5.0 * settings->members + 10 * listed;
     neighbors->word_capacity = (int)fmin(density * sphere_volume(radius + 1.15 * side) / 32, 100) + MAT_CHUNK;
 }
@@ -170,8 +170,8 @@ static void reserve_arrays(MatNeighbors *neighbors, MatGpu *gpu, const MatStagin
     size_t lists = ((size_t)neighbors->list_chunks + 2) * chunk_bytes;
     mat_gpu_reserve(gpu, MAT_ARRAY_halo, halo > gpu->bytes[MAT_ARRAY_halo] ? halo / 8 * 9 + 8 : halo);
     mat_gpu_reserve(gpu, MAT_ARRAY_lists, lists > gpu->bytes[MAT_ARRAY_lists] ? lists / 8 * 9 : lists);
-    settings->halo_room = (unsigned)fmin((double)(gpu->bytes[MAT_ARRAY_halo] / sizeof(uint32_t)), UINT_MAX);
-    settings->list_room = (unsigned)fmin((double)(gpu->bytes[MAT_ARRAY_lists] / chunk_bytes) - 2, INT_MAX);
+    settings->halo_room = (unsigned)fmin((double)gpu->bytes[MAT_ARRAY_halo] / sizeof(uint32_t), UINT_MAX);
+    settings->list_room = (unsigned)fmin((double)gpu->bytes[MAT_ARRAY_lists] / (double)chunk_bytes - 2, INT_MAX);
 }
 
 static void queue_sort(MatGpu *gpu) {
