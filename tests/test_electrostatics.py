@@ -148,8 +148,7 @@ def test_pme_keeps_its_accuracy_in_a_box_far_larger_than_the_default(platform):
     run.assert_matches(all_pairs.evaluate(run.now()))
 
 
-@pytest.mark.platforms("OpenCL", "CUDA")
-@pytest.mark.one_precision
+@pytest.mark.platforms("OpenCL:single", "CUDA:single")
 def test_pme_leaves_openmms_reordering_off(platform):
     """Reordering also wraps the positions on the device, which a float then holds to more places."""
     case = salt("pme")
