@@ -8,7 +8,7 @@ from harness import all_pairs
 from harness.accuracy import assert_matches, rms
 from harness.cases import ANGSTROM, EV, Case
 from harness.platforms import REFERENCE
-from harness.run import OTHER_GROUP, Run
+from harness.run import OTHER_GROUP, Run, reference
 from harness.structures import SHEAR, all_charges_different, lattice, salt
 
 MADELUNG = 1.747564594633
@@ -155,3 +155,19 @@ def test_pme_leaves_openmms_reordering_off(platform):
     run = Run(platform, case.but(positions=case.positions + 200 * case.cell.sum(axis=0))).heat(300).step(260)
     held = run.context.getState(positions=True).getPositions(asNumpy=True).value_in_unit(mm.unit.nanometer)
     assert np.array_equal(held, held.astype(np.float32))
+
+
+@pytest.mark.platforms("OpenCL", "CUDA")
+def test_pme_forces_alone_follow_the_box_and_the_charges(platform):
+    """Without the energy, a GPU runs the mesh beside the pairs, and after some steps replays a recording of it."""
+    run = Run(platform, salt("pme")).heat(300)
+    for change in (
+        lambda case: case.strained(0.995 * np.eye(3)),
+        lambda case: case.with_pair(charges=0.4 * case.charges),
+    ):
+        for _ in range(2):
+            expected = reference(run.step(45).now()).forces
+            assert rms(run.atom_forces() - expected) < 1e-4 * max(rms(expected), 1)
+        run.change_to(change(run.now()))
+    expected = reference(run.step(1).now()).forces
+    assert rms(run.atom_forces() - expected) < 1e-4 * max(rms(expected), 1)

@@ -4,7 +4,8 @@ MAT_KERNEL(sum_observables) {
     if (GLOBAL_ID == 0)
         publish_status(job);
     double sums[MAT_SUMS] = {0};
-    for (int particle = GLOBAL_ID; particle < job->s.particles; particle += GLOBAL_SIZE) {
+    int particles = job->s.want_energy || job->s.want_virial ? job->s.particles : 0;
+    for (int particle = GLOBAL_ID; particle < particles; particle += GLOBAL_SIZE) {
         if (job->s.members < job->s.particles && job->types[particle] < 0)
             continue;
         if (job->s.want_energy)
