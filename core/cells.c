@@ -157,7 +157,7 @@ static bool add_particle(const Build *build, int particle, MatImages images) {
     int low[3], high[3];
     for (int axis = 0; axis < 3; axis++) {
         double fraction = mat_dot(build->box->duals[axis], build->positions[particle]);
-        if (!(fabs(fraction) < 1e12)) /* farther out, rounding leaves no place within the box */
+        if (!(fabs(fraction) < MAT_MAX_BOXES_OUT))
             return mat_fault_coordinate(particle, build->error);
         fraction -= round_down(fraction);
         low[axis] = -(int)(build->margin[axis] + fraction);

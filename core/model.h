@@ -16,6 +16,9 @@ MAT_BEGIN_C
 /* The largest force component, in kJ/mol/nm, that dynamics accepts: 2^62 in OpenMM's fixed point. */
 #define MAT_MAX_FORCE 1073741824.0
 
+/* Past this many boxes out along a periodic axis, rounding leaves a particle no place within the box. */
+#define MAT_MAX_BOXES_OUT 1e12
+
 /* Scales the nearest image of one pair. Its other images interact in full. */
 typedef struct {
     int particle1, particle2;

@@ -106,14 +106,12 @@ def test_positions_and_boxes_that_have_no_energy(platform, model):
 
 @pytest.mark.parametrize("model", ["alloy", "pme"])
 def test_a_blown_up_coordinate(platform, model):
-    """Whatever image rounding leaves the atom in, the answer is an energy or an error about its coordinate."""
     case = crystal(model).strained(SHEAR)
     run = Run(platform, case)
-    for far in (1e11, -1e19, 1e30, 1e300):
-        try:
-            assert np.isfinite(run.move_to(with_atom_at(case, 9, [far, 0.9, far / 3])).energy())
-        except mm.OpenMMException as error:
-            assert "coordinate" in str(error)
+    assert np.isfinite(run.move_to(with_atom_at(case, 9, [1e11, 0.9, 3e10])).energy())
+    for far in (-1e19, 1e30, 1e300):
+        with pytest.raises(mm.OpenMMException, match="coordinate"):
+            run.move_to(with_atom_at(case, 9, [far, 0.9, far / 3])).energy()
     restart(run, case)
 
 

@@ -43,6 +43,7 @@ MatGpuEngine *mat_gpu_engine_create(const MatDevice *device, int particles, int 
     if (!engine)
         return NULL;
     engine->gpu.device = *device;
+    engine->gpu.settings.most_boxes_out = MAT_MAX_BOXES_OUT;
     engine->gpu.settings.particles = particles;
     engine->gpu.settings.padded_particles = padded_particles;
     clear_status(engine);

@@ -69,7 +69,7 @@ typedef struct {
 
 typedef struct {
     /* The box. duals[k] . x is a fractional coordinate; an open axis has zeros there. */
-    double box[3][3], duals[3][3], thinnest;
+    double box[3][3], duals[3][3], thinnest, most_boxes_out;
 
     /* The bricks. to_bricks[k] . x counts bricks along axis k, and per_period is 0 along an open axis. */
     double to_bricks[3][3], edges[3][3], per_period[3];

@@ -56,6 +56,13 @@ INLINE void choose_anchor(const Job *job, int slot, int particle, double x[3]) {
             x[k] += way[k] * fmin(job->s.lead_limit / length, 1.0f);
 }
 
+INLINE bool can_locate(const Job *job, const double x[3]) {
+    bool can = true;
+    AXES(k)
+        can &= fabs(brick_coordinate(job, x, k) * job->s.per_period[k]) < job->s.most_boxes_out;
+    return can;
+}
+
 /* Finds the brick that holds x, and x's place in it. */
 INLINE void locate(const Job *job, const double x[3], int brick[3], real g[3]) {
     AXES(k) {
@@ -75,7 +82,7 @@ MAT_KERNEL(bin_atoms) {
     double x[3];
     real g[3];
     read_position(job, slot, x);
-    if (!(fabs(x[0]) + fabs(x[1]) + fabs(x[2]) < 1e300)) {
+    if (!can_locate(job, x)) {
         raise_fault(job, MAT_FAULT_COORDINATE, particle, 0, 0);
     } else if (job->s.members < job->s.particles && job->types[particle] < 0) {
         job->bins[slot] = make_int2(-1, 0);
