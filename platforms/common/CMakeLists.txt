@@ -5,11 +5,11 @@ add_custom_command(OUTPUT "${embedded}" DEPENDS ${kernels} embed_sources.cmake
           -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_sources.cmake")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(materials_gpu_engine STATIC ${sources} "${embedded}")
+add_library(materials_gpu_engine STATIC EXCLUDE_FROM_ALL ${sources} "${embedded}")
 target_include_directories(materials_gpu_engine PUBLIC "${PROJECT_SOURCE_DIR}" PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(materials_gpu_engine PROPERTIES C_VISIBILITY_PRESET hidden)
 
 # What the CUDA and OpenCL plugins share. Each gets a private copy.
-add_library(materials_gpu OBJECT GpuKernel.cpp)
+add_library(materials_gpu OBJECT EXCLUDE_FROM_ALL GpuKernel.cpp)
 target_link_libraries(materials_gpu PUBLIC materials_gpu_engine OpenMMMaterials)
 set_target_properties(materials_gpu PROPERTIES CXX_VISIBILITY_PRESET hidden)
