@@ -21,26 +21,51 @@ bool mat_fault_coincident(int particle1, int particle2, MatError *error) {
                     higher(particle1, particle2));
 }
 
-bool mat_fault_force_overflow(int particle, MatError *error) {
-    return mat_fail(error,
-                    "The force on particle %d is too large to integrate (over %.1e kJ/mol/nm). Atoms overlap: minimize "
-                    "the energy first, or use a shorter time step.",
-                    particle, MAT_MAX_FORCE);
-}
-
-bool mat_fault_collapse(const MatModel *model, int particle1, int particle2, double distance, MatError *error) {
-    const char *const *names = mat_pair_field_settings(model->pair)->type_names;
-    int first = lower(particle1, particle2), second = higher(particle1, particle2);
-    int a = model->types[first], b = model->types[second];
-    return mat_fail(error,
-                    "Particles %d (%s) and %d (%s) have collapsed: they are %.4f nm apart, inside the barrier of their "
-                    "pair potential at %.4f nm. Add a repulsive core to the pair, or use a shorter time step.",
-                    first, names[a], second, names[b], distance, mat_pair_collapse_radius(model->pair, a, b));
-}
-
 bool mat_fault_too_many_neighbors(const MatModel *model, double neighbors, MatError *error) {
     return mat_fail(error,
                     "An atom would have about %.0f neighbors within the cutoff of %g nm, and the limit is %d. Lengths "
                     "are in nm: was the cutoff given in Å by mistake, or are the positions or the box too small?",
                     neighbors, mat_model_range(model), MAT_MAX_NEIGHBORS);
+}
+
+void mat_note_collapse(MatHazards *hazards, int particle1, int particle2, double distance) {
+    if (hazards->collapsed)
+        return;
+    hazards->collapsed = true;
+    hazards->pair[0] = lower(particle1, particle2), hazards->pair[1] = higher(particle1, particle2);
+    hazards->distance = distance;
+}
+
+void mat_note_overflow(MatHazards *hazards, int particle) {
+    if (!hazards->overflowed)
+        hazards->overflowed = true, hazards->particle = particle;
+}
+
+void mat_merge_hazards(MatHazards *hazards, const MatHazards *more) {
+    if (more->collapsed)
+        mat_note_collapse(hazards, more->pair[0], more->pair[1], more->distance);
+    if (more->overflowed)
+        mat_note_overflow(hazards, more->particle);
+}
+
+static bool refuse_collapse(const MatModel *model, const int pair[2], double distance, MatError *error) {
+    const char *const *names = mat_pair_field_settings(model->pair)->type_names;
+    int a = model->types[pair[0]], b = model->types[pair[1]];
+    if (a == MAT_NO_TYPE || b == MAT_NO_TYPE)
+        return mat_fail(error, "Particles %d and %d collapsed in the last step, to %.4f nm apart.", pair[0], pair[1],
+                        distance);
+    return mat_fail(error,
+                    "Particles %d (%s) and %d (%s) have collapsed: they are %.4f nm apart, inside the barrier of their "
+                    "pair potential at %.4f nm. Add a repulsive core to the pair, or use a shorter time step.",
+                    pair[0], names[a], pair[1], names[b], distance, mat_pair_collapse_radius(model->pair, a, b));
+}
+
+bool mat_refuse_hazards(const MatModel *model, const MatHazards *hazards, MatError *error) {
+    if (hazards->collapsed)
+        return refuse_collapse(model, hazards->pair, hazards->distance, error);
+    return !hazards->overflowed ||
+           mat_fail(error,
+                    "The force on particle %d is too large to integrate (over %.1e kJ/mol/nm). Atoms overlap: minimize "
+                    "the energy first, or use a shorter time step.",
+                    hazards->particle, MAT_MAX_FORCE);
 }

@@ -44,16 +44,26 @@ typedef struct {
 typedef struct {
     bool forces; /* add them to the Context's; if false, leave the Context's untouched */
     bool energy, virial;
-    /* The evaluation drives a step of dynamics, so a collapsed pair or a force past MAT_MAX_FORCE is an error. A GPU
-     * reports that error from its next evaluation. */
+    /* The evaluation is known to drive a step. A GPU then does not wait for its hazards, but fails in its next one. */
     bool dynamics;
+    bool moving;               /* the atoms seem to be following their velocities: a hint for the lists */
     double *particle_energies; /* [N] to fill, in the user's order, or NULL */
     double *particle_virials;  /* [N][3][3], likewise; [a][b] is d_a f_b */
 } MatRequest;
 
+/* What the minimizer can back away from, but dynamics must not go through. Each names one case, of maybe many. */
+typedef struct {
+    bool collapsed; /* `pair` is `distance` apart, inside its barrier */
+    int pair[2];
+    double distance;
+    bool overflowed; /* the force on `particle` is past MAT_MAX_FORCE */
+    int particle;
+} MatHazards;
+
 typedef struct {
     double energy;
     double virial[3][3];
+    MatHazards hazards;
 } MatTotals;
 
 typedef enum {

@@ -10,13 +10,9 @@ import openmm as mm
 import pytest
 
 from harness.run import Run, reference
-from harness.structures import MEDIUM, SHEAR, crystal, metal, salt, with_atom_at
+from harness.structures import MEDIUM, SHEAR, crystal, metal, salt, too_close, with_atom_at
 
 FIXED_POINT_LIMIT = 1.1e6  # eV/Å
-
-
-def too_close(case, distance, first=17, second=21):
-    return with_atom_at(case, second, case.positions[first] + np.array([0.8, 0.6, 0]) * distance)
 
 
 def advance(run):
@@ -85,6 +81,47 @@ def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
     restart(run, case)
     platform.minimize(run.move_to(too_close(case, 0.03 if kind == "eam" else 0.3)).context, maxIterations=300)
     assert np.abs(run.atom_forces()).max() < 1
+    run.step(5).assert_forces_match_reference()
+
+
+def velocity_verlet(step=0.001):
+    """Without addUpdateContextState(), nothing tells a force that it is in a step."""
+    integrator = mm.CustomIntegrator(step)
+    integrator.addComputePerDof("v", "v + dt*f/m/2")
+    integrator.addComputePerDof("x", "x + dt*v")
+    integrator.addComputePerDof("v", "v + dt*f/m/2")
+    return integrator
+
+
+@pytest.mark.one_precision
+def test_an_integrator_that_announces_no_step_stops_at_an_overflow(platform):
+    run = Run(platform, too_close(metal(), 0.03), velocity_verlet())
+    with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large"):
+        advance(run)
+    restart(run, metal())
+
+
+@pytest.mark.one_precision
+def test_an_integrator_that_announces_no_step_stops_at_a_collapse(platform):
+    case = salt()
+    run = Run(platform, case, velocity_verlet(1e-4))
+    toward = case.positions[21] - case.positions[17]
+    run.kick(17, 100 * toward / np.linalg.norm(toward))
+    with pytest.raises(mm.OpenMMException, match=r"17 \(Na\) and 21 \(Cl\) have collapsed"):
+        run.step(100)
+    restart(run, case)
+
+
+@pytest.mark.one_precision
+@pytest.mark.parametrize("make_integrator", [velocity_verlet, lambda: mm.MTSIntegrator(0.001, [(0, 1)])])
+@pytest.mark.parametrize(("model", "distance"), [("alloy", 0.03), ("dsf", 0.4)])
+def test_positions_that_were_only_looked_at_stop_no_later_step(platform, make_integrator, model, distance):
+    case = crystal(model)
+    run = Run(platform, case, make_integrator()).heat(300).step(2)
+    for _ in range(2):
+        run.move_to(too_close(case, distance)).atom_forces()
+        restart(run, case)
+    platform.minimize(run.move_to(too_close(case, distance)).context, maxIterations=300)
     run.step(5).assert_forces_match_reference()
 
 

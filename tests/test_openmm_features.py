@@ -1,4 +1,4 @@
-"""Our forces among the rest of OpenMM: integrators, the minimizer, barostats, force groups and inner Contexts."""
+"""Our forces among the rest of OpenMM: integrators, the minimizer, barostats and force groups."""
 
 import numpy as np
 import openmm as mm
@@ -7,11 +7,10 @@ from openmm import unit
 
 from harness import all_pairs
 from harness.accuracy import Results, assert_matches
-from harness.cases import ANGSTROM, EV, MASS, make_forces
+from harness.cases import ANGSTROM, EV, MASS
 from harness.platforms import REFERENCE
-from harness.potentials import potential
-from harness.run import OTHER_GROUP, Run, reference
-from harness.structures import MODELS, SHEAR, all_charges_different, crystal, metal
+from harness.run import Run, reference, weak_nonbonded_force
+from harness.structures import MODELS, SHEAR, all_charges_different, crystal, metal, mixed_forces, straddling_slab
 
 
 def capped(integrator):
@@ -42,22 +41,6 @@ def barostat(kind="isotropic"):
     force = BAROSTATS[kind]()
     force.setRandomNumberSeed(1)
     return force
-
-
-def weak_nonbonded_force(count):
-    """Its cutoff makes a GPU reorder and wrap the atoms. To it they are all alike, so any two may swap places."""
-    force = mm.NonbondedForce()
-    force.setNonbondedMethod(force.CutoffPeriodic)
-    force.setCutoffDistance(0.45)
-    for _ in range(count):
-        force.addParticle(0, 0.2, 0.01)
-    return force
-
-
-def mixed_forces():
-    """Two EAM forces and a pair force on the same atoms, each with members of its own."""
-    terms = [{"types": ["Ag", "Cu"], "form": "morse", "parameters": [0.05, 1.3, 2.9], "shift": True}]
-    return metal().but(eam=(potential("alloy"), potential("Ni")), pair={"cutoff": 6.0, "terms": terms})
 
 
 @pytest.mark.one_precision
@@ -155,17 +138,6 @@ def test_asking_for_other_quantities_leaves_the_run_alone(platform):
     assert watched.now().positions == pytest.approx(alone.now().positions, abs=1e-3)
 
 
-def test_custom_cv_force(platform):
-    case = mixed_forces()
-    bias = mm.CustomCVForce("2*first + 2*second + 2*third")
-    for name, force in zip(("first", "second", "third"), make_forces(case), strict=True):
-        bias.addCollectiveVariable(name, force)
-    run = Run(platform, case.but(eam=(), pair=None), others=[bias]).heat(1000).step(30)
-    expected = reference(run.now().but(eam=case.eam, pair=case.pair))
-    doubled = Results(2 * expected.energy, 2 * expected.forces)
-    assert_matches(run.energy_and_forces([OTHER_GROUP]), doubled, platform, "pair")
-
-
 @pytest.mark.parametrize("model", ["fs", "dsf"])
 def test_nonbonded_force_alongside(platform, model):
     case = crystal(model)
@@ -181,8 +153,7 @@ def test_nonbonded_force_alongside(platform, model):
 
 
 def test_nonbonded_force_does_not_tear_a_slab_across_an_open_axis(platform):
-    slab = metal()
-    case = slab.but(cell=slab.cell * [1, 1, 2], positions=slab.positions - [0, 0, 10], periodic=(True, True, False))
+    case = straddling_slab()
     piston = mm.MonteCarloAnisotropicBarostat(mm.Vec3(1, 1, 1), 300, True, True, False, 10)
     run = Run(platform, case, others=[weak_nonbonded_force(len(case)), piston]).heat(600)
 

@@ -1,8 +1,10 @@
 #include "MaterialsForceImpl.h"
 #include "Checks.h"
+#include "core/faults.h"
 #include "core/pme_mesh.h"
 #include "openmm/System.h"
 #include <algorithm>
+#include <utility>
 
 using namespace OpenMM;
 
@@ -46,6 +48,7 @@ void MaterialsForceImpl::initialize(ContextImpl &context) {
     created.getAs<MaterialsKernel>().setModel(context, first->model);
     snapshot = std::move(first);
     kernel = created;
+    nesting.emplace(context);
     steps.initialize(context.getSystem());
 }
 
@@ -58,6 +61,22 @@ void MaterialsForceImpl::updateParameters(ContextImpl &context) {
 
 void MaterialsForceImpl::updateContextState(ContextImpl &context, bool & /*forcesInvalid*/) {
     steps.arm(context);
+    hindsight.forget();
+}
+
+MatTotals MaterialsForceImpl::evaluate(ContextImpl &context, MatRequest request) {
+    ContextImpl &outermost = nesting->getOutermost();
+    hindsight.review(outermost, snapshot->model);
+    if (!request.forces)
+        return getKernel().evaluate(outermost, request);
+    const bool stepped = std::exchange(lastStepCount, outermost.getStepCount()) < outermost.getStepCount();
+    const bool unannounced = steps.mayMissStep(context);
+    request.moving = request.dynamics || (stepped && (unannounced || &outermost != &context));
+    const MatTotals totals = getKernel().evaluate(outermost, request);
+    if (request.dynamics)
+        require(mat_refuse_hazards, &snapshot->model, &totals.hazards);
+    hindsight.note(outermost, totals.hazards, unannounced);
+    return totals;
 }
 
 double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includeForces, bool includeEnergy,
@@ -70,13 +89,15 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
     if (!(static_cast<unsigned>(groups) >> forceGroup & 1U) || !(includeForces || includeEnergy))
         return 0;
     try {
-        const MatTotals totals = getKernel().evaluate(context, request);
+        const MatTotals totals = evaluate(context, request);
         return includeEnergy ? totals.energy : 0;
     } catch (...) {
         // The step is abandoned, maybe by another of our forces, and the user may well minimize next.
         for (ForceImpl *impl : context.getForceImpls())
-            if (auto *ours = dynamic_cast<MaterialsForceImpl *>(impl))
+            if (auto *ours = dynamic_cast<MaterialsForceImpl *>(impl)) {
                 ours->steps.disarm();
+                ours->hindsight.forget();
+            }
         throw;
     }
 }
@@ -84,7 +105,7 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
 MatTotals MaterialsForceImpl::measure(ContextImpl &context, const MatRequest &request) {
     if (!hasPositions)
         context.calcForcesAndEnergy(false, false, 0); // computes nothing, but throws if positions were never set
-    return getKernel().evaluate(context, request);
+    return evaluate(context, request);
 }
 
 } // namespace OpenMMMaterials

@@ -1,12 +1,15 @@
 #ifndef OPENMM_MATERIALS_FORCE_IMPL_H
 #define OPENMM_MATERIALS_FORCE_IMPL_H
 
+#include "Hindsight.h"
 #include "Snapshot.h"
 #include "StepDetector.h"
 #include "openmm/Kernel.h"
 #include "openmm/internal/ForceImpl.h"
 #include "openmm/materials/MaterialsForce.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
+#include "openmm/materials/internal/Nesting.h"
+#include <optional>
 
 namespace OpenMMMaterials {
 
@@ -35,12 +38,16 @@ public:
 
 private:
     std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;
+    MatTotals evaluate(OpenMM::ContextImpl &context, MatRequest request);
 
     const MaterialsForce &owner;
     const long long ownerSerialNumber;
     std::unique_ptr<const Snapshot> snapshot; // declared before the kernel, which points into it
     OpenMM::Kernel kernel;
+    std::optional<Nesting> nesting;
     StepDetector steps;
+    Hindsight hindsight;
+    long long lastStepCount = 0; // at the last evaluation of forces
     bool hasPositions = false;
 };
 

@@ -16,6 +16,10 @@ const Integrator &activeIntegrator(const Integrator &integrator) {
     return compound ? activeIntegrator(compound->getIntegrator(compound->getCurrentIntegrator())) : integrator;
 }
 
+bool runsCustomIntegrator(ContextImpl &context) {
+    return dynamic_cast<const CustomIntegrator *>(&activeIntegrator(context.getIntegrator())) != nullptr;
+}
+
 /** Whether getState(State::Energy), which is how a barostat tries a move, asks for forces too. */
 bool energyComesWithForces(const Integrator &integrator) {
     struct Access : Integrator {
@@ -43,11 +47,15 @@ bool StepDetector::isDynamics(ContextImpl &context, bool includeForces, bool inc
     armed = armed && context.getStepCount() == step;
     if (!armed || !includeForces)
         return false;
-    if (dynamic_cast<const CustomIntegrator *>(&activeIntegrator(context.getIntegrator())))
+    if (runsCustomIntegrator(context))
         return !(includeEnergy && hasBarostat && energyComesWithForces(context.getIntegrator()));
     // Any other integrator asks once a step, for forces alone. Disarming keeps a rewound step count from misleading us.
     armed = includeEnergy;
     return !includeEnergy;
+}
+
+bool StepDetector::mayMissStep(ContextImpl &context) const {
+    return context.getStepCount() != step && runsCustomIntegrator(context);
 }
 
 } // namespace OpenMMMaterials

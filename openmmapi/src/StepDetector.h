@@ -21,9 +21,12 @@ public:
     /** Call this once for every evaluation, whatever its force groups. */
     bool isDynamics(OpenMM::ContextImpl &context, bool includeForces, bool includeEnergy);
 
+    /** Whether the integrator may be taking a step although isDynamics() cannot tell. */
+    bool mayMissStep(OpenMM::ContextImpl &context) const;
+
 private:
     bool armed = false, hasBarostat = false;
-    long long step = 0;
+    long long step = -1;
 };
 
 } // namespace OpenMMMaterials

@@ -169,7 +169,7 @@ void GpuKernel::bindContextArrays() {
     bind(MAT_ARRAY_forces, &compute.getLongForceBuffer());
 }
 
-MatTotals GpuKernel::evaluate(ContextImpl &, const MatRequest &request) {
+MatTotals GpuKernel::evaluate(ContextImpl &outermost, const MatRequest &request) {
     const ContextSelector selector(compute);
     bindContextArrays();
     Vec3 box[3];
@@ -177,8 +177,12 @@ MatTotals GpuKernel::evaluate(ContextImpl &, const MatRequest &request) {
     MatGpuFrame frame{};
     for (int k = 0; k < 9; k++)
         frame.box[k / 3][k % 3] = box[k / 3][k % 3];
-    if (compute.getNonbondedUtilities().getUsePeriodic())
-        frame.cell_offsets = reinterpret_cast<const int(*)[4]>(compute.getPosCellOffsets().data());
+    ComputeContext &source = getComputeContext(outermost);
+    if (source.getNonbondedUtilities().getUsePeriodic()) {
+        frame.cell_offsets = reinterpret_cast<const int(*)[4]>(source.getPosCellOffsets().data());
+        frame.particle_of = source.getAtomIndex().data();
+        frame.offsets_are_ahead = source.getTime() != compute.getTime();
+    }
     MatTotals totals;
     MatError error;
     check(mat_gpu_engine_evaluate(engine.get(), &frame, &request, &totals, &error), error);

@@ -5,6 +5,7 @@
 #include "openmm/common/ComputeArray.h"
 #include "openmm/common/ComputeContext.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
+#include "openmm/materials/internal/Nesting.h"
 #include "platforms/common/engine.h"
 #include <array>
 #include <memory>
@@ -19,12 +20,13 @@ public:
     ~GpuKernel() override;
 
     void setModel(OpenMM::ContextImpl &context, const MatModel &model) override;
-    MatTotals evaluate(OpenMM::ContextImpl &context, const MatRequest &request) override;
+    MatTotals evaluate(OpenMM::ContextImpl &outermost, const MatRequest &request) override;
     void sumKineticTensor(OpenMM::ContextImpl &context, double tensor[3][3]) override;
     MatStatistics getStatistics() override;
     void setTiming(bool enabled) override;
 
 protected:
+    virtual OpenMM::ComputeContext &getComputeContext(OpenMM::ContextImpl &context) = 0;
     virtual MatDeviceLimits getLimits() = 0;
     /** Passes this array, or a null pointer, to every kernel from now on. */
     virtual void bind(MatArray id, OpenMM::ArrayInterface *array) = 0;
@@ -52,18 +54,22 @@ private:
     std::shared_ptr<MatGpuEngine> engine;
 };
 
-/** Makes kernels of one class on the first of a Context's devices. */
-template <class Kernel, class PlatformData> class GpuKernelFactory : public OpenMM::KernelFactory {
+/** Makes kernels of one class. `Stock` is the platform's own factory. */
+template <class Kernel, class Stock> class GpuKernelFactory : public OpenMM::KernelFactory {
 public:
     OpenMM::KernelImpl *createKernelImpl(std::string, const OpenMM::Platform &platform,
                                          OpenMM::ContextImpl &context) const override {
-        return new Kernel(platform, *static_cast<PlatformData *>(context.getPlatformData())->contexts[0]);
+        return new Kernel(platform, Kernel::firstDevice(context));
     }
 
     static void registerOn(const std::string &platformName) {
-        for (int i = 0; i < OpenMM::Platform::getNumPlatforms(); i++)
-            if (OpenMM::Platform::getPlatform(i).getName() == platformName)
-                OpenMM::Platform::getPlatform(i).registerKernelFactory(MaterialsKernel::Name(), new GpuKernelFactory);
+        for (int i = 0; i < OpenMM::Platform::getNumPlatforms(); i++) {
+            OpenMM::Platform &platform = OpenMM::Platform::getPlatform(i);
+            if (platform.getName() != platformName)
+                continue;
+            platform.registerKernelFactory(MaterialsKernel::Name(), new GpuKernelFactory);
+            Nesting::watch<Stock>(platform);
+        }
     }
 };
 

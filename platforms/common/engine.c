@@ -4,6 +4,7 @@
 #include "core/particle_census.h"
 #include "platforms/common/passes.h"
 #include "platforms/common/pme.h"
+#include "platforms/common/wrapping.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +18,7 @@ struct MatGpuEngine {
     const MatModel *model;
     MatCensus census;
     bool particles_changed, exceptions_changed;
-    int (*cell_offsets)[4]; /* as last uploaded */
+    MatWrapping wrapping;
 };
 
 static void clear_status(MatGpuEngine *engine) {
@@ -58,7 +59,7 @@ void mat_gpu_engine_destroy(MatGpuEngine *engine) {
         return;
     mat_gpu_destroy(&engine->gpu);
     mat_tables_destroy(&engine->tables);
-    free(engine->cell_offsets);
+    mat_wrapping_destroy(&engine->wrapping);
     free(engine);
 }
 
@@ -128,21 +129,12 @@ static void upload_model(MatGpuEngine *engine) {
     }
 }
 
-/* OpenMM's wrapping tears a system along an open axis, and it can change the offsets without notice. */
 static void upload_frame(MatGpuEngine *engine, const MatGpuFrame *frame, const MatBox *box) {
     MatSettings *settings = &engine->gpu.settings;
     memcpy(settings->box, frame->box, sizeof settings->box);
     memcpy(settings->duals, box->duals, sizeof settings->duals);
     settings->thinnest = box->thinnest;
-    settings->unwrap = frame->cell_offsets && !(box->periodic[0] && box->periodic[1] && box->periodic[2]);
-    size_t bytes = settings->particles * sizeof *frame->cell_offsets;
-    if (!settings->unwrap || (engine->cell_offsets && memcmp(engine->cell_offsets, frame->cell_offsets, bytes) == 0))
-        return;
-    free(engine->cell_offsets);
-    mat_gpu_upload(&engine->gpu, MAT_ARRAY_cell_offsets, frame->cell_offsets, bytes);
-    engine->cell_offsets = mat_gpu_host_memory(&engine->gpu, 1, bytes);
-    if (engine->cell_offsets)
-        memcpy(engine->cell_offsets, frame->cell_offsets, bytes);
+    mat_wrapping_update(&engine->wrapping, &engine->gpu, frame, box);
 }
 
 static bool download_status(MatGpu *gpu, MatStatus *status) {
@@ -150,17 +142,21 @@ static bool download_status(MatGpu *gpu, MatStatus *status) {
            mat_gpu_check(gpu, gpu->device.download(gpu->device.owner, MAT_ARRAY_status, status, &gpu->error));
 }
 
-static bool describe_fault(const MatModel *model, const MatStatus *status, MatError *error) {
-    int first = status->fault_particles[0], second = status->fault_particles[1];
-    if (status->fault == MAT_FAULT_COORDINATE)
-        return mat_fault_coordinate(first, error);
-    if (status->fault == MAT_FAULT_COINCIDENT)
-        return mat_fault_coincident(first, second, error);
-    /* The model may have been updated since the step that raised the fault. */
-    if (status->fault == MAT_FAULT_COLLAPSE && model->types[first] != MAT_NO_TYPE &&
-        model->types[second] != MAT_NO_TYPE)
-        return mat_fault_collapse(model, first, second, status->fault_distance, error);
-    return mat_fault_force_overflow(first, error);
+static void note_hazard(MatHazards *hazards, const MatFault *fault) {
+    if (fault->kind == MAT_FAULT_COLLAPSE)
+        mat_note_collapse(hazards, fault->particles[0], fault->particles[1], fault->distance);
+    else if (fault->kind == MAT_FAULT_OVERFLOW)
+        mat_note_overflow(hazards, fault->particles[0]);
+}
+
+static bool describe_fault(const MatModel *model, const MatFault *fault, MatError *error) {
+    if (fault->kind == MAT_FAULT_COORDINATE)
+        return mat_fault_coordinate(fault->particles[0], error);
+    if (fault->kind == MAT_FAULT_COINCIDENT)
+        return mat_fault_coincident(fault->particles[0], fault->particles[1], error);
+    MatHazards hazards = {0};
+    note_hazard(&hazards, fault);
+    return mat_refuse_hazards(model, &hazards, error);
 }
 
 /* Returns NULL after a failure, which a fault on the device is too. */
@@ -170,7 +166,7 @@ static const MatMirror *await_mirror(MatGpuEngine *engine, int serial) {
     MatStatus status;
     if (mirror && mirror->signal & MAT_SIGNAL_FAULT && download_status(gpu, &status)) {
         clear_status(engine);
-        mat_gpu_check(gpu, describe_fault(engine->model, &status, &gpu->error));
+        mat_gpu_check(gpu, describe_fault(engine->model, &status.fault, &gpu->error));
     }
     return gpu->failed ? NULL : mirror;
 }
@@ -257,6 +253,8 @@ static void compute(MatGpuEngine *engine, const MatBox *box, const MatRequest *r
     if (mirror) {
         add_sums(mirror->atom_sums, blocks, totals);
         add_sums(mirror->mesh_sums, mesh_blocks, totals);
+        for (int k = 0; k < MAT_HAZARD_KINDS; k++)
+            note_hazard(&totals->hazards, &mirror->hazards[k]);
     }
 }
 
@@ -270,6 +268,7 @@ bool mat_gpu_engine_evaluate(MatGpuEngine *engine, const MatGpuFrame *frame, con
     upload_model(engine);
     upload_frame(engine, frame, &box);
     settings->dynamics = request->dynamics;
+    settings->moving = request->moving;
     settings->want_forces = request->forces;
     settings->want_energy = request->energy || request->particle_energies;
     settings->want_virial = request->virial || request->particle_virials;

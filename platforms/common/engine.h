@@ -11,7 +11,10 @@ typedef struct MatGpuEngine MatGpuEngine;
 
 typedef struct {
     double box[3][3];
-    const int (*cell_offsets)[4]; /* by slot, if OpenMM wraps the positions; otherwise NULL */
+    /* If OpenMM wraps the positions, and otherwise NULL: by slot of the user's Context, which may not be ours. */
+    const int (*cell_offsets)[4];
+    const int *particle_of;
+    bool offsets_are_ahead; /* that Context has taken a step since it gave ours the positions */
 } MatGpuFrame;
 
 MatGpuEngine *mat_gpu_engine_create(const MatDevice *device, int particles, int padded_particles, MatError *error);

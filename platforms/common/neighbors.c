@@ -331,6 +331,6 @@ bool mat_neighbors_review(MatNeighbors *neighbors, MatGpu *gpu, const MatModel *
     neighbors->outrun |= trouble && !settings->rebuilt && neighbors->skin.steps > 0;
     if (neighbors->outrun && !settings->rebuilt)
         mat_skin_adapt(&neighbors->skin, settings->range, (double)neighbors->report.neighbors, model->eam != NULL);
-    neighbors->skin.steps += !trouble && settings->dynamics;
+    neighbors->skin.steps += !trouble && settings->moving;
     return !trouble;
 }

@@ -54,7 +54,7 @@ void mat_cpu_exceptions_destroy(MatCpuExceptions *exceptions) {
 }
 
 static bool add_exception(const MatEvaluation *evaluation, int k) {
-    if (!evaluation->request->dynamics || !evaluation->frame->forces)
+    if (!evaluation->frame->forces)
         return mat_add_exceptions(evaluation, k, k + 1);
     int particle = evaluation->model->exceptions[k].particle1;
     const double *force = evaluation->frame->forces[particle], before[3] = {force[0], force[1], force[2]};
@@ -62,7 +62,7 @@ static bool add_exception(const MatEvaluation *evaluation, int k) {
         return false;
     for (int a = 0; a < 3; a++)
         if (fabs(force[a] - before[a]) > MAT_MAX_FORCE)
-            return mat_fault_force_overflow(particle, evaluation->error);
+            mat_note_overflow(&evaluation->totals->hazards, particle);
     return true;
 }
 

@@ -27,9 +27,8 @@ void mat_cpu_look_up_exactly(const MatCpuPass *pass, const MatCpuTable *table, M
     int a = model->types[i], b = model->types[j];
     if (r < MAT_SAME_POINT && !chunk->failed)
         chunk->failed = !mat_fault_coincident(i, j, &chunk->error);
-    if (model->pair && pass->evaluation->request->dynamics && r < mat_pair_collapse_radius(model->pair, a, b) &&
-        !chunk->failed)
-        chunk->failed = !mat_fault_collapse(model, i, j, r, &chunk->error);
+    if (model->pair && r < mat_pair_collapse_radius(model->pair, a, b))
+        mat_note_collapse(&pass->outcomes[chunk - neighbors->chunks].totals.hazards, i, j, r);
     mat_cpu_table_exact(table, model, a, b, fmax(r, MAT_SAME_POINT), values);
 }
 
@@ -142,15 +141,15 @@ void mat_cpu_finish_values(const MatCpuPass *pass, int index, MatCpuSums sums) {
 }
 
 void mat_cpu_finish_slopes(const MatCpuPass *pass, int index, MatCpuSums sums) {
-    MatCpuChunk *chunk = &pass->neighbors->chunks[index];
+    const MatCpuChunk *chunk = &pass->neighbors->chunks[index];
     const MatEvaluation evaluation = evaluation_of(pass, index);
     double(*forces)[3] = evaluation.frame->forces;
     for (int atom = 0; forces && atom < chunk->num_atoms; atom++)
         for (int a = 0; a < 3; a++) {
             double force = sums[MAT_SUM_FORCE + a][atom];
             forces[chunk->particles[atom]][a] += force;
-            if (!(fabs(force) <= MAT_MAX_FORCE) && evaluation.request->dynamics && !chunk->failed)
-                chunk->failed = !mat_fault_force_overflow(chunk->particles[atom], &chunk->error);
+            if (!(fabs(force) <= MAT_MAX_FORCE))
+                mat_note_overflow(&evaluation.totals->hazards, chunk->particles[atom]);
         }
     for (int atom = 0; pass->energy && pass->tables->family == MAT_CPU_CD && atom < chunk->num_atoms; atom++)
         mat_add_energy(&evaluation, chunk->particles[atom], sums[MAT_SUM_CD_ENERGY][atom] / 2);

@@ -2,6 +2,7 @@
 #ifndef MAT_CPU_WORKERS_H
 #define MAT_CPU_WORKERS_H
 
+#include "core/faults.h"
 #include "platforms/reference/host_engine.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ static inline void mat_cpu_add_totals(MatTotals *totals, const MatTotals *part) 
     totals->energy += part->energy;
     for (int k = 0; k < 9; k++)
         totals->virial[k / 3][k % 3] += part->virial[k / 3][k % 3];
+    mat_merge_hazards(&totals->hazards, &part->hazards);
 }
 
 /* Memory on a cache line that only ever grows. Start from all zeros. */

@@ -1,4 +1,5 @@
 #include "CudaContext.h"
+#include "CudaKernelFactory.h"
 #include "openmm/common/ContextSelector.h"
 #include "platforms/common/GpuKernel.h"
 #include <atomic>
@@ -36,6 +37,10 @@ public:
         cuMemFreeHost(mirror);
     }
 
+    static CudaContext &firstDevice(ContextImpl &context) {
+        return *static_cast<CudaPlatform::PlatformData *>(context.getPlatformData())->contexts[0];
+    }
+
 private:
     struct Function {
         CUfunction handle;
@@ -47,6 +52,8 @@ private:
         check(cuDeviceGetAttribute(&value, name, cuda.getDevice()), "describe the device");
         return value;
     }
+
+    ComputeContext &getComputeContext(ContextImpl &context) override { return firstDevice(context); }
 
     MatDeviceLimits getLimits() override {
         limits.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
@@ -157,5 +164,5 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMMaterials;
-    GpuKernelFactory<CudaMaterialsKernel, CudaPlatform::PlatformData>::registerOn("CUDA");
+    GpuKernelFactory<CudaMaterialsKernel, CudaKernelFactory>::registerOn("CUDA");
 }

@@ -1,4 +1,5 @@
 #include "OpenCLContext.h"
+#include "OpenCLKernelFactory.h"
 #include "platforms/common/GpuKernel.h"
 #include <chrono>
 #include <list>
@@ -23,7 +24,13 @@ public:
         buffers[MAT_ARRAY_mirror] = deviceMirror.getDeviceBuffer()();
     }
 
+    static OpenCLContext &firstDevice(ContextImpl &context) {
+        return *static_cast<OpenCLPlatform::PlatformData *>(context.getPlatformData())->contexts[0];
+    }
+
 private:
+    ComputeContext &getComputeContext(ContextImpl &context) override { return firstDevice(context); }
+
     MatDeviceLimits getLimits() override {
         // A CPU device reports its cache as local memory. Held to a large GPU's, it takes the same paths as one.
         const size_t largest = 227 << 10, local = opencl.getDevice().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
@@ -93,5 +100,5 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMMaterials;
-    GpuKernelFactory<OpenCLMaterialsKernel, OpenCLPlatform::PlatformData>::registerOn("OpenCL");
+    GpuKernelFactory<OpenCLMaterialsKernel, OpenCLKernelFactory>::registerOn("OpenCL");
 }

@@ -5,6 +5,8 @@
 #include "openmm/System.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
+#include "openmm/materials/internal/Nesting.h"
+#include "openmm/reference/ReferenceKernelFactory.h"
 #include "openmm/reference/ReferencePME.h"
 #include "openmm/reference/ReferencePlatform.h"
 #include <algorithm>
@@ -163,8 +165,10 @@ private:
 void registerHostEngine(const char *platformName, const MatHostEngine &engine) {
     for (int i = 0; i < Platform::getNumPlatforms(); i++) {
         Platform &platform = Platform::getPlatform(i);
-        if (platform.getName() == platformName)
-            platform.registerKernelFactory(MaterialsKernel::Name(), new HostKernelFactory(engine));
+        if (platform.getName() != platformName)
+            continue;
+        platform.registerKernelFactory(MaterialsKernel::Name(), new HostKernelFactory(engine));
+        Nesting::watch<ReferenceKernelFactory>(platform);
     }
 }
 

@@ -45,8 +45,8 @@ static bool add_scaled_pair(const MatEvaluation *evaluation, const MatException 
         return mat_fault_coincident(i, j, evaluation->error);
     MatSample terms = {0, 0}, coulomb = {0, 0};
     if (pair->pair_scale != 0) {
-        if (evaluation->request->dynamics && r < mat_pair_collapse_radius(model->pair, a, b))
-            return mat_fault_collapse(model, i, j, r, evaluation->error);
+        if (r < mat_pair_collapse_radius(model->pair, a, b))
+            mat_note_collapse(&evaluation->totals->hazards, i, j, r);
         terms = mat_pair_short_range(model->pair, a, b, r);
     }
     if (charges != 0)

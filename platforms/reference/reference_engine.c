@@ -112,14 +112,13 @@ static bool add_charged_pairs(Engine *engine, const MatEvaluation *evaluation) {
     return succeeded;
 }
 
-static bool deliver_forces(const Workspace *work, bool dynamics, double (*forces)[3], MatError *error) {
+static void deliver_forces(const Workspace *work, double (*forces)[3], MatHazards *hazards) {
     for (int i = 0; i < work->model->num_particles; i++)
         for (int a = 0; a < 3; a++) {
-            if (dynamics && !(fabs(work->forces[i][a]) <= MAT_MAX_FORCE))
-                return mat_fault_force_overflow(i, error);
+            if (!(fabs(work->forces[i][a]) <= MAT_MAX_FORCE))
+                mat_note_overflow(hazards, i);
             forces[i][a] += work->forces[i][a];
         }
-    return true;
 }
 
 static bool evaluate(void *self, const MatFrame *frame, const MatRequest *request, MatTotals *totals, MatError *error) {
@@ -136,7 +135,9 @@ static bool evaluate(void *self, const MatFrame *frame, const MatRequest *reques
         add_eam(engine, &evaluation);
     else if (!add_charged_pairs(engine, &evaluation))
         return false;
-    return !frame->forces || deliver_forces(work, request->dynamics, frame->forces, error);
+    if (frame->forces)
+        deliver_forces(work, frame->forces, &totals->hazards);
+    return true;
 }
 
 static MatStatistics statistics(const void *self) {

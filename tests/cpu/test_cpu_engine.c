@@ -80,7 +80,8 @@ static int evaluate_frames(const MatHostEngine *functions, int num_threads, cons
         Result *result = &results[frame];
         MatRequest request = {.forces = true, .dynamics = true};
         if (frame % 2)
-            request = (MatRequest){true, true, true, false, result->energies, result->virials[0]};
+            request = (MatRequest){true, true, true, .particle_energies = result->energies,
+                                   .particle_virials = result->virials[0]};
         MatFrame state = {boxes[frame], (const double(*)[3])positions[frame], result->forces};
         CHECK(functions->evaluate(engine, &state, &request, &result->totals, &error));
     }

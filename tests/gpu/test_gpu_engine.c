@@ -125,7 +125,7 @@ static MatGpuEngine *start(StandIn *stand_in, bool double_precision) {
     return mat_gpu_engine_create(&device, ATOMS, ATOMS, &error);
 }
 
-static const MatGpuFrame frame = {{{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}, NULL};
+static const MatGpuFrame frame = {.box = {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}};
 static const MatRequest step = {.forces = true, .dynamics = true};
 
 static void evaluate(MatGpuEngine *engine, const MatModel *model, const MatRequest *request) {

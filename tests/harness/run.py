@@ -132,3 +132,13 @@ class Run:
 
 def reference(case):
     return Run(REFERENCE, case).results()
+
+
+def weak_nonbonded_force(count):
+    """Its cutoff makes a GPU reorder and wrap the atoms. To it they are all alike, so any two may swap places."""
+    force = mm.NonbondedForce()
+    force.setNonbondedMethod(force.CutoffPeriodic)
+    force.setCutoffDistance(0.45)
+    for _ in range(count):
+        force.addParticle(0, 0.2, 0.01)
+    return force

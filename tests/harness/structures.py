@@ -60,6 +60,18 @@ def crystal(model, size=SMALL, **options):
     return salt(model, size, **options) if is_salt else metal(model, size, **options)
 
 
+def mixed_forces():
+    """Two EAM forces and a pair force on the same atoms, each with members of its own."""
+    terms = [{"types": ["Ag", "Cu"], "form": "morse", "parameters": [0.05, 1.3, 2.9], "shift": True}]
+    return metal().but(eam=(potential("alloy"), potential("Ni")), pair={"cutoff": 6.0, "terms": terms})
+
+
+def straddling_slab():
+    """Half of it lies below the box along its open axis."""
+    slab = metal()
+    return slab.but(cell=slab.cell * [1, 1, 2], positions=slab.positions - [0, 0, 10], periodic=(True, True, False))
+
+
 def all_charges_different(case, seed=2):
     scatter = np.random.default_rng(seed).normal(0, 0.05, len(case))
     return case.with_pair(charges=case.charges + scatter - scatter.mean())
@@ -87,3 +99,7 @@ def with_atom_at(case, atom, position):
     positions = case.positions.copy()
     positions[atom] = position
     return case.but(positions=positions)
+
+
+def too_close(case, distance, first=17, second=21):
+    return with_atom_at(case, second, case.positions[first] + np.array([0.8, 0.6, 0]) * distance)

@@ -22,8 +22,9 @@
 
 #define MAT_FAULT_COORDINATE 1
 #define MAT_FAULT_COINCIDENT 2
-#define MAT_FAULT_COLLAPSE 3
+#define MAT_FAULT_COLLAPSE 3 /* this and the next are hazards, which only dynamics fails on */
 #define MAT_FAULT_OVERFLOW 4
+#define MAT_HAZARD_KINDS 2
 
 #define MAT_SIGNAL_TROUBLE 1
 #define MAT_SIGNAL_FAULT 2
@@ -47,10 +48,14 @@ typedef struct {
 } MatBuildReport;
 
 typedef struct {
+    int kind, particles[2];
+    float distance;
+} MatFault;
+
+typedef struct {
     MatBuildReport build;
     int next_tile[3], past_table;
-    int fault, fault_particles[2];
-    float fault_distance;
+    MatFault fault, hazards[MAT_HAZARD_KINDS];
 } MatStatus;
 
 /* Memory that the host reads. On CUDA the kernels write straight into it. */
@@ -58,6 +63,7 @@ typedef struct {
     int signal, unused;
     MatBuildReport build;
     double atom_sums[MAT_SUM_BLOCKS][MAT_SUMS], mesh_sums[MAT_SUM_BLOCKS][MAT_SUMS];
+    MatFault hazards[MAT_HAZARD_KINDS];
 } MatMirror;
 
 /* A constant of an inner loop, which cannot afford to round it again and again. */
@@ -94,7 +100,7 @@ typedef struct {
     int mesh[3], window[3], component;
 
     /* This evaluation. */
-    int serial, publish, rebuilt, refresh, unwrap, dynamics;
+    int serial, publish, rebuilt, refresh, unwrap, dynamics, moving;
     int want_forces, want_energy, want_virial, want_mesh_virial;
 } MatSettings;
 
@@ -108,7 +114,7 @@ typedef struct {
     X(mm_ulong, forces)                                                                                                \
     X(MatMirror, mirror)                                                                                               \
     X(MatStatus, status)                                                                                               \
-    X(int4, cell_offsets) /* by slot: how OpenMM wrapped it */                                                         \
+    X(int4, cell_offsets) /* by particle: how OpenMM wrapped it */                                                     \
     X(int, types)         /* by particle */                                                                            \
     X(double, charges)    /* by particle */                                                                            \
     X(int, type_map)      /* from the model's types to those in the tables */                                          \

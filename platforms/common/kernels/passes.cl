@@ -124,10 +124,10 @@ INLINE bool visit(const Job *job, const Stage *stage, int atom, const Atom *self
         if (!fault && has_collapsed(job, pair_function(self->type, other.type), r2))
             fault = MAT_FAULT_COLLAPSE;
 #endif
-        if (fault) {
+        if (fault)
             raise_fault(job, fault, particle_of_atom(job, atom), particle_at(job, stage, offset), sqrt(r2));
+        if (fault == MAT_FAULT_COINCIDENT)
             return true;
-        }
     }
     Distance at = locate_distance(job, stage->rows + (COPIES ? LOCAL_ID & (COPIES - 1) : 0), r2, exact);
     return add_neighbor(job, &at, self, &other, d, sums);

@@ -49,7 +49,7 @@ INLINE real exact_curve(const Job *job, int function, bool gradient, real r2) {
 }
 
 INLINE bool has_collapsed(const Job *job, int function, real r2) {
-    return job->s.dynamics && r2 < job->segments[function].z;
+    return r2 < job->segments[function].z;
 }
 
 #else

@@ -21,12 +21,14 @@ INLINE real4 shift_in(const Job *job, unsigned int halo_entry) {
     return load_real4(job->shifts + (halo_entry >> job->s.index_bits));
 }
 
-/* The first fault stays until the host has reported it. */
-INLINE void raise_fault(const Job *job, int fault, int particle1, int particle2, float distance) {
-    if (atomic_cmpxchg(&job->status->fault, 0, fault) == 0) {
-        job->status->fault_particles[0] = particle1;
-        job->status->fault_particles[1] = particle2;
-        job->status->fault_distance = distance;
+/* The first one stays until the host has read it. */
+INLINE void raise_fault(const Job *job, int kind, int particle1, int particle2, float distance) {
+    bool fails = kind < MAT_FAULT_COLLAPSE || job->s.dynamics;
+    GLOBAL MatFault *fault = fails ? &job->status->fault : job->status->hazards + (kind - MAT_FAULT_COLLAPSE);
+    if (atomic_cmpxchg(&fault->kind, 0, kind) == 0) {
+        fault->particles[0] = particle1;
+        fault->particles[1] = particle2;
+        fault->distance = distance;
     }
 }
 
@@ -44,7 +46,7 @@ INLINE void read_position(const Job *job, int slot, double x[3]) {
     x[0] += correction.x, x[1] += correction.y, x[2] += correction.z;
 #endif
     if (job->s.unwrap) {
-        int4 cell = job->cell_offsets[slot];
+        int4 cell = job->cell_offsets[job->particle_of[slot]];
         AXES(k)
             x[k] -= cell.x * job->s.box[0][k] + cell.y * job->s.box[1][k] + cell.z * job->s.box[2][k];
     }
@@ -60,8 +62,7 @@ INLINE void add_force(const Job *job, int slot, const real force[3]) {
             add_to_force(sum, (mm_ulong)realToFixedPoint(force[k]));
         } else {
             *sum = (mm_ulong)realToFixedPoint((force[k] < 0 ? -1.001f : 1.001f) * limit);
-            if (job->s.dynamics)
-                raise_fault(job, MAT_FAULT_OVERFLOW, job->particle_of[slot], 0, 0);
+            raise_fault(job, MAT_FAULT_OVERFLOW, job->particle_of[slot], 0, 0);
         }
     }
 }
@@ -105,5 +106,5 @@ INLINE void publish_status(const Job *job) {
     }
     *(volatile GLOBAL int *)&job->mirror->signal = job->s.serial * MAT_SIGNAL_SERIAL +
                                                    (job->status->build.trouble ? MAT_SIGNAL_TROUBLE : 0) +
-                                                   (job->status->fault ? MAT_SIGNAL_FAULT : 0);
+                                                   (job->status->fault.kind ? MAT_SIGNAL_FAULT : 0);
 }

@@ -40,7 +40,7 @@ INLINE void choose_anchor(const Job *job, int slot, int particle, double x[3]) {
     float way[3] = {0, 0, 0};
     if (job->s.mean_weight > 0)
         track_mean(job, particle, x, way);
-    if (!job->s.settled && job->s.dynamics) {
+    if (!job->s.settled && job->s.moving) {
         mixed4 velocity = job->velm[slot];
         float v[3] = {(float)velocity.x, (float)velocity.y, (float)velocity.z};
         float speed = velocity.w == 0 ? 0 : sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);

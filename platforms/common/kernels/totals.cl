@@ -3,6 +3,10 @@
 MAT_KERNEL(sum_observables) {
     if (GLOBAL_ID == 0)
         publish_status(job);
+    if (GLOBAL_ID < MAT_HAZARD_KINDS) {
+        job->mirror->hazards[GLOBAL_ID] = job->status->hazards[GLOBAL_ID];
+        job->status->hazards[GLOBAL_ID].kind = 0;
+    }
     double sums[MAT_SUMS] = {0};
     int particles = job->s.want_energy || job->s.want_virial ? job->s.particles : 0;
     for (int particle = GLOBAL_ID; particle < particles; particle += GLOBAL_SIZE) {

@@ -24,8 +24,9 @@ public:
     /** Called once before anything else, and again for each update. If it throws, the last model stays in use. */
     virtual void setModel(OpenMM::ContextImpl &context, const MatModel &model) = 0;
 
-    /** Without `request.forces`, this may be called outside OpenMM's own force evaluation. */
-    virtual MatTotals evaluate(OpenMM::ContextImpl &context, const MatRequest &request) = 0;
+    /** Without `request.forces`, this may be called outside OpenMM's own force evaluation. `outermost` is the
+     * Context that the user made, from which an inner one takes its positions. */
+    virtual MatTotals evaluate(OpenMM::ContextImpl &outermost, const MatRequest &request) = 0;
 
     /** Sums m v⊗v over all of the System's particles, with the velocities that the Context stores. */
     virtual void sumKineticTensor(OpenMM::ContextImpl &context, double tensor[3][3]) = 0;

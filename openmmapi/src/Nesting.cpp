@@ -1,0 +1,56 @@
+#include "openmm/materials/internal/Nesting.h"
+#include "openmm/internal/ATMForceImpl.h"
+#include "openmm/internal/ContextImpl.h"
+#include "openmm/internal/CustomCVForceImpl.h"
+#include <mutex>
+#include <set>
+
+using namespace OpenMM;
+
+namespace OpenMMMaterials {
+namespace {
+
+struct LiveNestings {
+    std::mutex mutex;
+    std::set<Nesting *> all;
+};
+
+LiveNestings &liveNestings() {
+    static auto *nestings = new LiveNestings(); // never deleted, since a static Context can outlive it
+    return *nestings;
+}
+
+/** An inner Context's System is a private member of the ForceImpl that made it, so its address gives it away. */
+template <class Impl> bool holds(const ForceImpl *candidate, const System *system) {
+    const auto *impl = dynamic_cast<const Impl *>(candidate);
+    const std::less<const void *> before;
+    return impl && before(impl, system) && before(system, impl + 1);
+}
+
+} // namespace
+
+Nesting::Nesting(ContextImpl &context) : outermost(&context), outermostSystem(&context.getSystem()) {
+    LiveNestings &live = liveNestings();
+    std::lock_guard lock(live.mutex);
+    live.all.insert(this);
+}
+
+Nesting::~Nesting() {
+    LiveNestings &live = liveNestings();
+    std::lock_guard lock(live.mutex);
+    live.all.erase(this);
+}
+
+void Nesting::adoptInnerContexts(ContextImpl &outer) {
+    LiveNestings &live = liveNestings();
+    std::lock_guard lock(live.mutex);
+    for (Nesting *nesting : live.all)
+        for (const ForceImpl *impl : outer.getForceImpls())
+            if (holds<CustomCVForceImpl>(impl, nesting->outermostSystem) ||
+                holds<ATMForceImpl>(impl, nesting->outermostSystem)) {
+                nesting->outermost = &outer;
+                nesting->outermostSystem = &outer.getSystem();
+            }
+}
+
+} // namespace OpenMMMaterials
