@@ -80,6 +80,9 @@ file(RELATIVE_PATH package "${python_folder}" "${PROJECT_SOURCE_DIR}/wrappers/py
 file(CREATE_LINK "${package}" "${python_folder}/openmm_materials" SYMBOLIC)
 file(CREATE_LINK ../lib "${python_folder}/_openmm_materials_lib" SYMBOLIC)
 
+add_executable(setup_benchmark EXCLUDE_FROM_ALL benchmarks/setup.c)
+target_link_libraries(setup_benchmark PRIVATE OpenMMMaterials)
+
 if(MATERIALS_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
