@@ -131,8 +131,12 @@ static void test_expression_term_and_its_xml(void) {
     version[strlen("version=\"")] = 'x';
     REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem(xml, &copy), "damaged");
     REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem("<Force type=\"CMMotionRemover\"/>", &copy), "a System");
-    *version = 0;
-    REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem(xml, &copy), "cut short");
+    version[strlen("version=\"")] = '1';
+    const char *root_type = strstr(xml, "\"System\"") + strlen("\"System\"");
+    for (char *end = strrchr(xml, '>'); end > root_type; end--) {
+        *end = 0;
+        REFUSED(OpenMMMaterials_XmlSerializer_deserializeSystem(xml, &copy), "cut short");
+    }
     free(xml);
 }
 

@@ -153,11 +153,11 @@ class TestDamage:
             deserialize(serialize(make()).replace('version="1"', 'version="1000"'))
 
     def test_a_file_cut_short_is_refused(self, make):
-        # Only between tags: OpenMM's parser reads past the end of a text that stops inside one.
+        # Only between tags and inside values: OpenMM's parser reads past the end of a text that stops in a name.
         xml = serialize(make())
-        for tag in list(re.finditer(">", xml[: xml.rindex("/>")]))[1:]:
+        for cut in re.compile('>|="').finditer(xml, xml.index(">", xml.index("<Force ")), xml.rindex("/>")):
             with pytest.raises(mm.OpenMMException, match="damaged"):
-                deserialize(xml[: tag.end()])
+                deserialize(xml[: cut.end()])
 
     def test_a_lost_line_is_noticed(self, make):
         lines = serialize(make()).splitlines()

@@ -102,8 +102,11 @@ OpenMMMaterials_Status OpenMMMaterials_XmlSerializer_deserializeSystem(const cha
         const size_t rootType = text.find("type=");
         if (rootType == std::string::npos || text.find("System", rootType) != rootType + std::strlen("type='"))
             throw OpenMMException("This XML does not hold a System.");
-        // Its parser reads past the end of a text that stops inside a tag.
-        if (text[text.find_last_not_of(" \t\r\n")] != '>')
+        // Its parser reads past the end of a text that stops inside a tag, and accepts one that stops between forces.
+        const size_t rootName = text.rfind('<', rootType) + 1;
+        const std::string rootEnd =
+            "</" + text.substr(rootName, text.find_first_of(" \t\r\n", rootName) - rootName) + ">";
+        if (text.rfind(rootEnd) == std::string::npos)
             throw OpenMMException("This XML is damaged: it has been cut short.");
         std::istringstream stream(text);
         *result = reinterpret_cast<OpenMM_System *>(XmlSerializer::deserialize<System>(stream));
