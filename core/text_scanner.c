@@ -1,6 +1,7 @@
 #include "core/text_scanner.h"
 
 #include <errno.h>
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -140,20 +141,28 @@ static bool parse_exponent(const char *p, const char *end, bool has_point, int *
     return true;
 }
 
+/* One rounding in long double settles the double, unless it lands next to a tie. */
+static bool scale_quickly(const char *digits, int count, int exponent, double *value) {
+    static const long double exact_powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+                                               1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+                                               1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    if (count > 19 || abs(exponent) > 27)
+        return false;
+    uint64_t whole = 0;
+    for (int i = 0; i < count; i++)
+        whole = 10 * whole + (uint64_t)(digits[i] - '0');
+    long double scaled = exponent < 0 ? whole / exact_powers[-exponent] : whole * exact_powers[exponent];
+    *value = (double)(scaled * (1 - LDBL_EPSILON));
+    return *value == (double)(scaled * (1 + LDBL_EPSILON));
+}
+
 /* digits * 10^exponent, correctly rounded. With no decimal point in its input, strtod is the same in every locale. */
 static double scale_digits(char *digits, int count, int exponent) {
-    static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                          1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     for (; count > 0 && digits[count - 1] == '0'; count--)
         exponent++;
-    if (count == 0)
-        return 0;
-    if (count <= 15 && abs(exponent) <= 22) {
-        int64_t whole = 0;
-        for (int i = 0; i < count; i++)
-            whole = 10 * whole + (digits[i] - '0');
-        return exponent < 0 ? (double)whole / exact_powers[-exponent] : (double)whole * exact_powers[exponent];
-    }
+    double value = 0;
+    if (count == 0 || scale_quickly(digits, count, exponent, &value))
+        return value;
     digits[count++] = 'e';
     digits[count++] = exponent < 0 ? '-' : '+';
     int magnitude = abs(exponent) < 999 ? abs(exponent) : 999;

@@ -204,6 +204,12 @@ static void test_numbers(void) {
         snprintf(word, sizeof word, i % 2 ? "%.*e" : "%.*f", i % 23, sin(i) * pow(10, i % 601 - 300));
         CHECK(scan(word, &value) && value == strtod(word, NULL));
     }
+    /* Enough numbers of the usual kind that hundreds fall next to a tie between two doubles. */
+    for (int i = 0; i < 1000000; i++) {
+        char word[40];
+        snprintf(word, sizeof word, "%.9f%dE%d", sin(i), i % 2 ? i : 997 * i, i % 25 - 10);
+        CHECK(scan(word, &value) && value == strtod(word, NULL));
+    }
 }
 
 int main(void) {
