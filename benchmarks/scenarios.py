@@ -222,27 +222,27 @@ def periodic_nothing() -> mm.Force:
 
 @scenario("256k")
 def barostat(job: Job) -> Measurement:
-    """MonteCarloBarostat every 25 steps, beside the same Context without it, an energy read, and both with no force"""
+    """MonteCarloBarostat every 25 steps, beside the same Context without it, and the barostat with no force"""
     crystal = job.crystal()
     piston = mm.MonteCarloBarostat(1, job.workload["start_temperature"] / 2, 25)
     dynamics = Dynamics(job, crystal, crystal.force(), [piston])
-    stock = Dynamics(job, crystal, None, [mm.MonteCarloBarostat(1, 300, 1), periodic_nothing()])
+    stock = Dynamics(job, crystal, None, [mm.MonteCarloBarostat(1, 300, 25), periodic_nothing()])
 
     def measure() -> Figures:
         # The barostat's first moves are 1% of the volume. It takes about 500 attempts to tune them.
         piston.setFrequency(1)
         dynamics.integrator.step(round(500 * job.warmup))
         piston.setFrequency(25)
-        steps = dynamics.warm_up()
-        figures = dynamics.measure(steps)
+        steps = 25 * max(1, dynamics.warm_up() // 25)
+        figures, own = dynamics.measure(steps), sum(dynamics.phases(steps).values())
         piston.setFrequency(0)
-        without = dynamics.measure(steps)
+        without, own_without = dynamics.measure(steps), sum(dynamics.phases(steps).values())
         return figures | {
             "builds_without": without["builds"],
             "attempt_us": (figures["us"] - without["us"]) * 25,
-            "energy_read_us": seconds_for(dynamics.energies, 20) * 1e6,
-            "openmm_attempt_us": stock.time(50) / 50 * 1e6,
-            "openmm_energy_read_us": seconds_for(stock.energies, 20) * 1e6,
+            "our_attempt_us": (own - own_without) * 25,
+            "our_energy_us": sum(dynamics.phases(20, dynamics.read_energies).values()),
+            "openmm_attempt_us": stock.time(steps) / steps * 25e6,
         }
 
     return measure
@@ -316,17 +316,26 @@ def drift(job: Job) -> Measurement:
 
 @scenario("2M")
 def per_atom(job: Job) -> Measurement:
-    """per-particle energies and virials into NumPy"""
+    """per-particle energies and virials into NumPy, nine times, beside filling a new array of the virials' size"""
     crystal = job.crystal()
     force = crystal.force()
     context = Dynamics(job, crystal, force).context
     reads: dict[str, Callable[[], object]] = {
-        "energies_s": lambda: force.getParticleEnergies(context),
-        "virials_s": lambda: force.getParticleVirials(context),
+        "energies": lambda: force.getParticleEnergies(context),
+        "virials": lambda: force.getParticleVirials(context),
+        "numpy_alone": lambda: np.ones((len(crystal), 3, 3)),
     }
     for read in reads.values():
         read()
-    return lambda: {"atoms": len(crystal)} | {name: seconds_for(read, 3) for name, read in reads.items()}
+
+    def measure() -> Figures:
+        figures: Figures = {"atoms": len(crystal)}
+        for name, read in reads.items():
+            seconds = [seconds_for(read) for _ in range(9)]
+            figures |= {f"{name}_s": float(np.median(seconds)), f"{name}_worst_s": max(seconds)}
+        return figures
+
+    return measure
 
 
 @scenario("2M")
@@ -360,7 +369,17 @@ def read_file(job: Job) -> Measurement:
         metals = ["Cu", "Ag", "Au", "Ni", "Pd", "Pt", "Al", "Pb", "Fe", "Mo", "Ta", "W", "Mg", "Co", "Ti", "Zr", "Cr"]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "all.eam.alloy")
-            om.EAMPotential.zhou2004(metals).write(path)
+            built_in = om.EAMPotential.zhou2004(metals)
+            om.EAMPotential.fromFunctions(
+                metals,
+                built_in.masses,
+                embedding=built_in.embedding,
+                density=lambda source, _, r: built_in.density(source, r),
+                pair=built_in.pair,
+                cutoff=built_in.cutoff,
+                rhoMax=built_in.tables.rhoMax,
+                numPoints=2400,
+            ).write(path)
             return {"MB": path.stat().st_size / 1e6, "read_s": seconds_for(lambda: om.EAMPotential.read(path), 3)}
 
     return measure

@@ -73,6 +73,10 @@ class Dynamics:
         per_atom = unit.kilojoule_per_mole * EV * len(self.crystal)
         return state.getPotentialEnergy() / per_atom, state.getKineticEnergy() / per_atom
 
+    def read_energies(self, times: int) -> None:
+        for _ in range(times):
+            self.energies()
+
     def statistics(self) -> Figures:
         return self.force.getStatistics(self.context) if self.force else {}
 
@@ -112,11 +116,11 @@ class Dynamics:
             figures |= self.phases(max(self.job.min_steps, steps // 2))
         return figures
 
-    def phases(self, steps: int) -> Figures:
+    def phases(self, steps: int, advance: Callable[[int], object] | None = None) -> Figures:
         """Microseconds a step in each phase, over further steps: the timers slow the run."""
         assert self.force
         self.force.setTimingEnabled(self.context, True)
-        self.integrator.step(steps)
+        (advance or self.integrator.step)(steps)
         seconds = self.statistics()["seconds"]
         self.force.setTimingEnabled(self.context, False)
         return {f"{phase}_us": value / steps * 1e6 for phase, value in seconds.items() if value}
