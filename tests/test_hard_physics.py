@@ -18,9 +18,12 @@ from harness.structures import LARGE, MEDIUM, SHEAR, all_charges_different, crys
 ON_FAST_PLATFORMS = pytest.mark.platforms(*FAST)
 
 
-def shuffled(case, seed=11):
-    order = np.random.default_rng(seed).permutation(len(case))
+def reordered(case, order):
     return case.but(positions=case.positions[order], species=tuple(case.species[atom] for atom in order))
+
+
+def shuffled(case):
+    return reordered(case, np.random.default_rng(11).permutation(len(case)))
 
 
 @ON_FAST_PLATFORMS
@@ -58,6 +61,21 @@ def test_open_shapes_among_particles_that_take_no_part(platform, shape):
 @pytest.mark.parametrize(("model", "size"), [("Cu", 32), ("dsf", 20)])
 def test_hundreds_of_thousands_of_atoms(platform, model, size):
     Run(platform, crystal(model, size)).heat(3000).step(200).assert_forces_match_reference()
+
+
+@pytest.mark.platforms("OpenCL", "CUDA:single")
+@pytest.mark.parametrize("model", ["Cu", "pme"])
+def test_random_order_in_more_atoms_than_the_cache_holds(platform, model):
+    """A GPU then delivers its forces in another way, from the second list build on."""
+    options = {"ewald_tolerance": 5e-4, "cutoff": 7.5} if model == "pme" else {}
+    case = crystal(model, 50 if platform.name == "CUDA" else MEDIUM, **options)
+    case = case.but(species=(None,) * 40 + case.species[40:])
+    order = np.random.default_rng(11).permutation(len(case))
+    expected, case = Run(platform, case).atom_forces()[order], reordered(case, order)
+    run = Run(platform, case.but(positions=case.positions + 3))
+    run.energy()
+    assert rms(run.move_to(case).atom_forces() - expected) < 5e-5 * rms(expected)
+    assert run.statistics()["list_builds"] > 1
 
 
 @functools.cache

@@ -29,6 +29,7 @@ typedef struct {
     size_t block_shared_bytes;     /* the most that one block can have */
     size_t processor_shared_bytes; /* to divide among a multiprocessor's blocks */
     size_t reserved_shared_bytes;  /* taken from that for each block */
+    size_t cache_bytes;            /* that all multiprocessors share */
 } MatDeviceLimits;
 
 /* Work can be put aside, to run beside the main queue's. */

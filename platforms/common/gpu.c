@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLAIN_THREADS = 256, MOST_KERNELS = 12, MOST_PARTS = 8 };
+enum { PLAIN_THREADS = 256, MOST_PLAIN_BLOCKS = 8, MOST_KERNELS = 12, MOST_PARTS = 8 };
 
 struct MatCompiled {
     MatVariant variant;
@@ -67,11 +67,14 @@ void mat_gpu_upload_reals(MatGpu *gpu, MatArray array, const double *values, siz
 void mat_gpu_download_reals(MatGpu *gpu, MatArray array, double *values, size_t count) {
     if (gpu->failed || !mat_gpu_check(gpu, gpu->device.download(gpu->device.owner, array, values, &gpu->error)))
         return;
-    /* Floats are widened where they lie, from the end. */
-    for (size_t k = gpu->device.limits.double_precision ? 0 : count; k-- > 0;) {
-        float value;
-        memcpy(&value, (char *)values + k * sizeof value, sizeof value);
-        values[k] = value;
+    /* Floats are widened where they lie, from the end. Setting a block aside first lets that loop use SIMD. */
+    float block[1024];
+    for (size_t end = gpu->device.limits.double_precision ? 0 : count; end > 0;) {
+        size_t size = end < sizeof block / sizeof *block ? end : sizeof block / sizeof *block;
+        end -= size;
+        memcpy(block, (char *)values + end * sizeof *block, size * sizeof *block);
+        for (size_t k = 0; k < size; k++)
+            values[end + k] = block[k];
     }
 }
 
@@ -95,7 +98,7 @@ static char *assemble_source(MatGpu *gpu, const MatVariant *v) {
     DEFINE(HOST_DENSITY, v->host_density), DEFINE(HELIUM, v->helium), DEFINE(ADP, v->adp), DEFINE(CD, v->cd);
     DEFINE(WIDE, v->wide), DEFINE(EXCEPTIONS, v->exceptions), DEFINE(PASS, v->pass), DEFINE(OBSERVE, v->observe);
     DEFINE(FAST_ROWS, v->fast_rows), DEFINE(FAST_BITS, v->fast_bits), DEFINE(FIRST_CURVE, v->first_curve);
-    DEFINE(SPLIT, v->split), DEFINE(CURVES, v->curves), DEFINE(COPIES, v->copies);
+    DEFINE(HOLD_FORCES, v->hold_forces), DEFINE(SPLIT, v->split), DEFINE(CURVES, v->curves), DEFINE(COPIES, v->copies);
     fputs(SOURCE_job, text), fputs(SOURCE_portable, text), fputs(SOURCE_shared, text);
     for (const char *const *part = parts[v->program]; *part; part++)
         fputs(*part, text);
@@ -145,6 +148,12 @@ MatVariant mat_gpu_plain_variant(MatProgram program) {
 MatLaunch mat_gpu_each(const MatGpu *gpu, size_t items) {
     int threads = mat_min(PLAIN_THREADS, gpu->device.limits.most_threads);
     return (MatLaunch){.blocks = mat_max(1, (int)((items + threads - 1) / threads)), .threads = threads};
+}
+
+MatLaunch mat_gpu_each_cached(const MatGpu *gpu, size_t items) {
+    MatLaunch launch = mat_gpu_each(gpu, items);
+    launch.cached_blocks = MOST_PLAIN_BLOCKS;
+    return launch;
 }
 
 int mat_gpu_resident_blocks(const MatGpu *gpu, size_t shared_bytes) {

@@ -18,7 +18,7 @@ typedef struct {
     MatProgram program;
     int most_threads, fewest_blocks;
     int types, type_mask, charged, folded, host_density, helium, adp, cd;
-    int wide, exceptions, pass, observe, split;
+    int wide, exceptions, pass, observe, split, hold_forces;
     int fast_rows, fast_bits, first_curve, curves, copies;
 } MatVariant;
 
@@ -60,6 +60,9 @@ void mat_gpu_launch(MatGpu *gpu, const MatVariant *variant, const char *kernel, 
 /* A variant, and a launch with a thread an item, for the kernels that need no tuning. */
 MatVariant mat_gpu_plain_variant(MatProgram program);
 MatLaunch mat_gpu_each(const MatGpu *gpu, size_t items);
+
+/* The same with all the L1 cache, for scattered reads. Such a kernel cannot run beside one that needs shared memory. */
+MatLaunch mat_gpu_each_cached(const MatGpu *gpu, size_t items);
 
 /* How many blocks with this much shared memory fit on a multiprocessor. */
 int mat_gpu_resident_blocks(const MatGpu *gpu, size_t shared_bytes);

@@ -7,6 +7,9 @@
 
 enum { MOST_REPLANS = 3, MOST_ATTEMPTS = 40, LIST_THREADS = 512, MOST_NARROW_ENTRIES = 65536 };
 
+/* What the force pass draws through the cache for an atom. */
+enum { CACHED_BYTES_AN_ATOM = 256 };
+
 /* Atoms in a nm^3, assumed until a sort has measured it. */
 static const double CONDENSED = 70;
 
@@ -157,7 +160,9 @@ static void reserve_arrays(MatNeighbors *neighbors, MatGpu *gpu, const MatStagin
     mat_gpu_reserve(gpu, MAT_ARRAY_shifts, settings->images * 4 * real);
     mat_gpu_reserve(gpu, MAT_ARRAY_bins, particles * sizeof(int[2]));
     mat_gpu_reserve(gpu, MAT_ARRAY_embedded, particles * 4 * real);
-    mat_gpu_reserve(gpu, MAT_ARRAY_atom_of, settings->has_exceptions ? particles * sizeof(int) : 0);
+    mat_gpu_reserve(gpu, MAT_ARRAY_atom_of,
+                    settings->has_exceptions || settings->hold_forces ? particles * sizeof(int) : 0);
+    mat_gpu_reserve(gpu, MAT_ARRAY_held_forces, settings->hold_forces ? members * 4 * real : 0);
     mat_gpu_reserve(gpu, MAT_ARRAY_unordered, members * sizeof(int));
     mat_gpu_reserve(gpu, MAT_ARRAY_slot_of, members * sizeof(int));
     mat_gpu_reserve(gpu, MAT_ARRAY_groups, members * sizeof(int[2]));
@@ -181,16 +186,18 @@ static void queue_sort(MatGpu *gpu) {
     scan.shared_bytes = (scan.threads + 4) * sizeof(int);
     mat_gpu_enter_phase(gpu, MAT_PHASE_SORT);
     mat_gpu_launch(gpu, &variant, "clear_bricks", mat_gpu_each(gpu, (size_t)settings->slots * 16));
-    mat_gpu_launch(gpu, &variant, "bin_atoms", mat_gpu_each(gpu, settings->particles));
+    mat_gpu_launch(gpu, &variant, "bin_atoms", mat_gpu_each_cached(gpu, settings->particles));
     mat_gpu_launch(gpu, &variant, "allocate_tiles", scan);
-    mat_gpu_launch(gpu, &variant, "scatter_atoms", mat_gpu_each(gpu, settings->particles));
-    mat_gpu_launch(gpu, &variant, "order_atoms", mat_gpu_each(gpu, settings->members));
+    mat_gpu_launch(gpu, &variant, "scatter_atoms", mat_gpu_each_cached(gpu, settings->particles));
+    mat_gpu_launch(gpu, &variant, "order_atoms", mat_gpu_each_cached(gpu, settings->members));
 }
 
-static void queue_placing(MatGpu *gpu) {
+static void queue_placing(MatGpu *gpu, const MatStagingNeeds *needs) {
     MatVariant variant = mat_gpu_plain_variant(MAT_PROGRAM_SORT);
     mat_gpu_enter_phase(gpu, MAT_PHASE_CHECK);
-    mat_gpu_launch(gpu, &variant, "place_atoms", mat_gpu_each(gpu, gpu->settings.members));
+    size_t atoms = gpu->settings.members;
+    mat_gpu_launch(gpu, &variant, "place_atoms",
+                   needs->has_company ? mat_gpu_each(gpu, atoms) : mat_gpu_each_cached(gpu, atoms));
 }
 
 static void queue_lists(const MatNeighbors *neighbors, MatGpu *gpu) {
@@ -236,6 +243,8 @@ static void queue_build(MatNeighbors *neighbors, MatGpu *gpu, const MatModel *mo
     describe_lattice(neighbors, settings, box);
     if (!describe_halos(neighbors, gpu, model))
         return;
+    settings->far_apart = (int)(gpu->device.limits.cache_bytes / CACHED_BYTES_AN_ATOM);
+    settings->hold_forces = 2.0 * MAT_SAMPLE_STRIDE * neighbors->report.scattered > settings->members;
     reserve_arrays(neighbors, gpu, needs);
     neighbors->built_in = neighbors->lattice;
 
@@ -244,7 +253,7 @@ static void queue_build(MatNeighbors *neighbors, MatGpu *gpu, const MatModel *mo
         mat_gpu_reserve(gpu, MAT_ARRAY_means, settings->particles * sizeof(float[4]));
     settings->rebuilt = settings->refresh = true;
     queue_sort(gpu);
-    queue_placing(gpu);
+    queue_placing(gpu, needs);
     queue_lists(neighbors, gpu);
 }
 
@@ -266,7 +275,7 @@ void mat_neighbors_queue(MatNeighbors *neighbors, MatGpu *gpu, const MatModel *m
     describe_lattice(neighbors, settings, box);
     settings->allowed_squared = (float)(allowed * allowed);
     settings->rebuilt = false;
-    queue_placing(gpu);
+    queue_placing(gpu, needs);
 }
 
 static void learn_density(MatNeighbors *neighbors, const MatGpu *gpu, const MatBuildReport *report) {

@@ -15,7 +15,8 @@
 /* What the passes need from shared memory. */
 typedef struct {
     size_t atom_bytes, table_bytes;
-    int threads; /* on a multiprocessor */
+    int threads;      /* on a multiprocessor */
+    bool has_company; /* PME may be using shared memory while the atoms are placed */
 } MatStagingNeeds;
 
 typedef struct {

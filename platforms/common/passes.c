@@ -40,7 +40,7 @@ static int copies_that_fit(const MatGpu *gpu, const MatTables *tables, MatCurves
 
 MatStagingNeeds mat_staging_needs(const MatGpu *gpu, const MatModel *model, const MatTables *tables, bool leave_room) {
     MatStagingNeeds needs = {mat_staged_atom_bytes(gpu, model, true), 0,
-                             usable_threads(gpu, model, leave_room && !is_underfilled(gpu, model))};
+                             usable_threads(gpu, model, leave_room && !is_underfilled(gpu, model)), leave_room};
     if (tables->fast_rows) {
         MatCurves curves = mat_tables_curves(tables, model, true, false);
         int copies = copies_that_fit(gpu, tables, curves, mat_modest_halo_bytes(gpu, model));
@@ -61,6 +61,7 @@ static void queue_pass(MatGpu *gpu, const MatModel *model, const MatTables *tabl
     variant.most_threads = resident_threads(gpu, model);
     variant.pass = pass, variant.wide = neighbors->wide;
     variant.observe = forces ? settings->want_virial : settings->want_energy;
+    variant.hold_forces = forces && settings->hold_forces;
 
     MatCurves curves = mat_tables_curves(tables, model, forces, variant.observe || pass == PASS_MIXING);
     size_t staged = neighbors->wide ? 0 : settings->halo_capacity * mat_staged_atom_bytes(gpu, model, forces);
@@ -100,6 +101,10 @@ void mat_queue_passes(MatGpu *gpu, const MatModel *model, const MatTables *table
         queue_pass(gpu, model, tables, neighbors, leave_room, PASS_MIXING);
     if (settings->want_forces || settings->want_virial)
         queue_pass(gpu, model, tables, neighbors, leave_room, PASS_FORCES);
+    if (settings->want_forces && settings->hold_forces) {
+        MatVariant variant = mat_gpu_plain_variant(MAT_PROGRAM_SORT);
+        mat_gpu_launch(gpu, &variant, "deliver_forces", mat_gpu_each_cached(gpu, settings->particles));
+    }
 }
 
 void mat_upload_exceptions(MatGpu *gpu, const MatModel *model) {
@@ -125,5 +130,5 @@ void mat_queue_exceptions(MatGpu *gpu, const MatModel *model, const MatTables *t
     if (!gpu->settings.has_exceptions)
         return;
     MatVariant variant = mat_tables_variant(tables, model, MAT_PROGRAM_EXCEPTIONS);
-    mat_gpu_launch(gpu, &variant, "add_exceptions", mat_gpu_each(gpu, gpu->settings.members));
+    mat_gpu_launch(gpu, &variant, "add_exceptions", mat_gpu_each_cached(gpu, gpu->settings.members));
 }

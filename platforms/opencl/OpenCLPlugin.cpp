@@ -16,6 +16,9 @@ void check(cl_int result, const char *action) {
         throw OpenMMException(std::string("OpenCL failed to ") + action + ": error " + std::to_string(result));
 }
 
+static_assert(sizeof(MatSettings) + (MAT_NUM_ARRAYS + 1) * sizeof(cl_mem) <= 1024,
+              "OpenCL promises only this much for a kernel's arguments");
+
 class OpenCLMaterialsKernel : public GpuKernel {
 public:
     OpenCLMaterialsKernel(const Platform &platform, OpenCLContext &opencl)
@@ -40,6 +43,9 @@ private:
         limits.reserved_shared_bytes = 64;
         limits.processor_shared_bytes = std::min(local, largest);
         limits.block_shared_bytes = limits.processor_shared_bytes - limits.reserved_shared_bytes;
+        // Some drivers report their L1 caches here. A CPU device gets so little that small tests overflow it.
+        const size_t cache = opencl.getDevice().getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+        limits.cache_bytes = opencl.getIsCPU() ? 64 << 10 : std::max<size_t>(cache, 32 << 20);
         return limits;
     }
 

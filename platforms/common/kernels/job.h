@@ -7,6 +7,7 @@
 #define MAT_SUBCELLS 64           /* in a brick */
 #define MAT_THREADS_PER_BRICK 8   /* that turn its counts into starts */
 #define MAT_OPEN_BRICKS (1 << 21) /* along an open axis; atoms beyond the ends belong to the last bricks */
+#define MAT_SAMPLE_STRIDE 512     /* slots between those that a sort samples for disorder */
 #define MAT_SUMS 10               /* an energy and a virial */
 #define MAT_SUM_BLOCKS 256        /* the most blocks that leave partial sums for the host */
 #define MAT_SHARED_HEADER 16      /* bytes of shared memory before a pass's tables */
@@ -44,7 +45,7 @@ typedef struct {
     unsigned int halo_entries, list_chunks;
     int trouble, tiles, sorted, largest_subcell, largest_halo, most_words, most_neighbors;
     int top_speed, farthest_stray; /* the bits of floats */
-    int unused;
+    int scattered;                 /* sampled slots whose atom is sorted far from the next slot's */
 } MatBuildReport;
 
 typedef struct {
@@ -88,6 +89,8 @@ typedef struct {
     int particles, padded_particles, members, slots, neighbor_limit;
     int halo_capacity, staged_anchors, word_capacity;
     unsigned int halo_room, list_room;
+    int far_apart;   /* so many atoms push each other's forces out of the device's cache */
+    int hold_forces; /* the pass leaves them by atom, for deliver_forces */
 
     /* The tables. */
     MatReal range_squared, per_r, fast_scale;
@@ -129,12 +132,13 @@ typedef struct {
     X(int, unordered)     /* by atom: slots, before subcells are put in order */                                       \
     X(MatTile, tiles)                                                                                                  \
     X(int, slot_of)       /* by atom */                                                                                \
-    X(int, atom_of)       /* by particle, if there are exceptions */                                                   \
+    X(int, atom_of)       /* by particle, for exceptions and held forces */                                            \
     X(real4, anchors)     /* by atom: where its list was built, in bricks from its brick's center, and its tile */     \
     X(real, parameters)   /* by atom: its charge, with its type in the low bits */                                     \
     X(real4, atoms)       /* by atom: nm from its brick's center, and its parameter */                                 \
     X(real4, embedded)    /* the same with F' for the charge; scratch while sorting */                                 \
     X(real4, extras)      /* two planes by atom, for adp and cd */                                                     \
+    X(real4, held_forces) /* by atom */                                                                                \
     X(real4, shifts)      /* by image: nm from a brick to a nearby one */                                              \
     X(unsigned int, halo) /* an image in the high bits, and an atom */                                                 \
     X(int2, groups)       /* the first chunk of a group's lists, and their number */                                   \

@@ -109,34 +109,46 @@ INLINE Atom read_atom(const Job *job, const Stage *stage, int offset) {
     return atom;
 }
 
-/* Faults are looked for only among exact rows: the fast rows at such distances are marked unusable. */
-INLINE bool visit(const Job *job, const Stage *stage, int atom, const Atom *self, int offset, bool exact, Sums *sums) {
-    Atom other = read_atom(job, stage, offset);
-    real d[3];
+INLINE real separate(const Atom *self, const Atom *other, real d[3]) {
     AXES(k)
-        d[k] = self->x[k] - other.x[k];
-    real r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+        d[k] = self->x[k] - other->x[k];
+    return d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+}
+
+/* Faults are looked for only among exact rows: the fast rows at such distances are marked unusable. */
+INLINE bool visit(const Job *job, const Stage *stage, const Atom *self, int offset, bool exact, Sums *sums) {
+    Atom other = read_atom(job, stage, offset);
+    real d[3], r2 = separate(self, &other, d);
     if (exact) {
         if (r2 >= job->s.range_squared.in_real)
             return true;
-        int fault = r2 == 0 ? MAT_FAULT_COINCIDENT : 0;
-#if CHARGED
-        if (!fault && has_collapsed(job, pair_function(self->type, other.type), r2))
-            fault = MAT_FAULT_COLLAPSE;
-#endif
-        if (fault)
-            raise_fault(job, fault, particle_of_atom(job, atom), particle_at(job, stage, offset), sqrt(r2));
-        if (fault == MAT_FAULT_COINCIDENT)
+        if (r2 == 0) {
+            sums->too_close = offset;
             return true;
+        }
+#if CHARGED
+        if (!sums->too_close && has_collapsed(job, pair_function(self->type, other.type), r2))
+            sums->too_close = offset;
+#endif
     }
     Distance at = locate_distance(job, stage->rows + (COPIES ? LOCAL_ID & (COPIES - 1) : 0), r2, exact);
     return add_neighbor(job, &at, self, &other, d, sums);
 }
 
+/* This waits until the list has been walked, since that loop has no registers to spare. */
+INLINE void report_pair(const Job *job, const Stage *stage, int atom, const Atom *self, int offset) {
+    Atom other = read_atom(job, stage, offset);
+    real d[3], r2 = separate(self, &other, d);
+    raise_fault(job, r2 == 0 ? MAT_FAULT_COINCIDENT : MAT_FAULT_COLLAPSE, particle_of_atom(job, atom),
+                particle_at(job, stage, offset), sqrt(r2));
+}
+
 #if PASS == PASS_FORCES
 INLINE void finish_atom(const Job *job, int atom, const Atom *self, const Sums *sums) {
     int slot = job->slot_of[atom];
-    if (job->s.want_forces)
+    if (HOLD_FORCES)
+        job->held_forces[atom] = make_real4(sums->force[0], sums->force[1], sums->force[2], 0);
+    else if (job->s.want_forces)
         add_force(job, slot, sums->force);
     if (OBSERVE) {
         GLOBAL real *virial = job->virials + (size_t)job->particle_of[slot] * 9;
@@ -178,18 +190,17 @@ INLINE List open_list(const Job *job, const MatTile *tile, int thread) {
 }
 
 INLINE void walk_list(const Job *job, const Stage *stage, const Atom *self, List *list, Sums *sums) {
-    int atom = stage->tile.first + list->own;
     for (int left = list->chunks; left > 0; left--) {
         unsigned int missed = 0;
         UNROLL
         for (int k = 0; k < MAT_CHUNK; k++) {
-            if (!visit(job, stage, atom, self, chunk_offset(&list->current, k), !FAST_ROWS, sums))
+            if (!visit(job, stage, self, chunk_offset(&list->current, k), !FAST_ROWS, sums))
                 missed |= 1 << k;
         }
         while (missed) {
             int k = 31 - clz(missed);
             missed ^= 1 << k;
-            visit(job, stage, atom, self, chunk_offset(&list->current, k), true, sums);
+            visit(job, stage, self, chunk_offset(&list->current, k), true, sums);
         }
         /* Loading here, rather than at the top, keeps the compiler from putting it off to save registers. */
         list->current = list->next;
@@ -197,6 +208,8 @@ INLINE void walk_list(const Job *job, const Stage *stage, const Atom *self, List
         if (left > 2)
             list->next = read_chunk(list->at + CHUNK_STRIDE);
     }
+    if (sums->too_close)
+        report_pair(job, stage, stage->tile.first + list->own, self, sums->too_close);
 }
 
 /* Adds the other shares' forces to the first's. */

@@ -9,6 +9,10 @@ INLINE int particle_of_atom(const Job *job, int atom) {
     return job->particle_of[job->slot_of[atom]];
 }
 
+INLINE bool takes_part(const Job *job, int particle) {
+    return job->s.members == job->s.particles || job->types[particle] >= 0;
+}
+
 INLINE int type_of_particle(const Job *job, int particle) {
     return job->type_map[job->types[particle]];
 }

@@ -1,4 +1,4 @@
-/* Sorts the atoms by brick, subcell and slot, and keeps the sorted copy of their positions current.
+/* Sorts the atoms by brick, subcell and slot, and moves positions and forces between that order and OpenMM's.
  * Where a brick lands in memory depends on timing, but the order inside it does not, and only that reaches a result. */
 
 MAT_KERNEL(clear_bricks) {
@@ -84,7 +84,7 @@ MAT_KERNEL(bin_atoms) {
     read_position(job, slot, x);
     if (!can_locate(job, x)) {
         raise_fault(job, MAT_FAULT_COORDINATE, particle, 0, 0);
-    } else if (job->s.members < job->s.particles && job->types[particle] < 0) {
+    } else if (!takes_part(job, particle)) {
         job->bins[slot] = make_int2(-1, 0);
         return;
     } else {
@@ -152,8 +152,13 @@ MAT_KERNEL(scatter_atoms) {
     if (slot >= job->s.particles || job->status->build.trouble)
         return;
     int2 bin = job->bins[slot];
-    if (bin.x >= 0)
-        job->unordered[job->starts[bin.x] + bin.y] = slot;
+    if (bin.x < 0)
+        return;
+    int first = job->starts[bin.x];
+    job->unordered[first + bin.y] = slot;
+    int next = slot % MAT_SAMPLE_STRIDE == 0 && slot + 1 < job->s.particles ? job->bins[slot + 1].x : -1;
+    if (next >= 0 && abs(job->starts[next] - first) > job->s.far_apart)
+        atomic_add(&job->status->build.scattered, 1);
 }
 
 MAT_KERNEL(order_atoms) {
@@ -167,7 +172,7 @@ MAT_KERNEL(order_atoms) {
     anchor.w = real_holding(job->tile_of[cell / STARTS]);
     job->anchors[atom] = anchor;
     job->slot_of[atom] = slot;
-    if (job->s.has_exceptions)
+    if (job->s.has_exceptions || job->s.hold_forces)
         job->atom_of[job->particle_of[slot]] = atom;
 }
 
@@ -209,4 +214,14 @@ MAT_KERNEL(place_atoms) {
         job->status->build.trouble = MAT_STALE;
     bricks_to_nm(job, g, x);
     job->atoms[atom] = make_real4(x[0], x[1], x[2], atom_parameter(job, atom));
+}
+
+/* If OpenMM's order is random, one scattered read here is cheaper than three scattered additions in the pass. */
+MAT_KERNEL(deliver_forces) {
+    int slot = GLOBAL_ID;
+    if (slot >= job->s.particles || job->status->build.trouble || !takes_part(job, job->particle_of[slot]))
+        return;
+    real4 held = load_real4(job->held_forces + job->atom_of[job->particle_of[slot]]);
+    real force[3] = {held.x, held.y, held.z};
+    add_force(job, slot, force);
 }

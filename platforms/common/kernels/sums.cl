@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     real energy, force[3], virial[3][3];
     real rho, rho_second, mixed_pairs, mu[3], lambda[3][3];
+    int too_close; /* the list entry of a neighbor to report, or 0 */
 } Sums;
 
 /* Adds the force `factor` times v on an atom from one at -d, and their virial. Only adp's is not symmetric. */

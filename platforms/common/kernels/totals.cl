@@ -10,7 +10,7 @@ MAT_KERNEL(sum_observables) {
     double sums[MAT_SUMS] = {0};
     int particles = job->s.want_energy || job->s.want_virial ? job->s.particles : 0;
     for (int particle = GLOBAL_ID; particle < particles; particle += GLOBAL_SIZE) {
-        if (job->s.members < job->s.particles && job->types[particle] < 0)
+        if (!takes_part(job, particle))
             continue;
         if (job->s.want_energy)
             sums[0] += job->energies[particle];
