@@ -17,6 +17,7 @@ MARKERS = (
     "all_precisions: run in every precision on OpenCL too",
     "one_precision: precision is beside the point, so run only the first one selected for each platform",
     "alone: takes the whole GPU, so it skips under pytest-xdist",
+    "slow: takes minutes, so it skips unless `-m` names it",
 )
 
 
@@ -41,6 +42,8 @@ def pytest_generate_tests(metafunc):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("alone") and "PYTEST_XDIST_WORKER" in os.environ:
         pytest.skip("takes the whole GPU: run it with `pytest -m alone`")
+    if item.get_closest_marker("slow") and "slow" not in item.config.option.markexpr:
+        pytest.skip("takes minutes: run it with `pytest -m slow`")
 
 
 @pytest.fixture

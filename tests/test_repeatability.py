@@ -3,6 +3,8 @@
 import contextlib
 import ctypes
 import gc
+import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -30,6 +32,15 @@ def heap_in_use():
     gc.collect()
     values = mallinfo().values
     return values[4] + values[7]  # mapped blocks, and the rest
+
+
+def gpu_memory_in_use():
+    """By this process, in MB."""
+    query = ["nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv,noheader,nounits"]
+    by_process = dict(line.split(", ") for line in subprocess.check_output(query, text=True).splitlines())
+    if str(os.getpid()) not in by_process:
+        pytest.skip("nvidia-smi does not list this process, as in most containers")
+    return int(by_process[str(os.getpid())])
 
 
 @contextlib.contextmanager
@@ -80,36 +91,42 @@ def test_reinitializing_keeps_the_answer(platform):
     run.step(10).assert_matches_reference()
 
 
-@pytest.mark.platforms("Reference", "CPU")
-def test_a_thousand_contexts_leak_nothing(platform):
+def make_and_destroy_contexts(platform, count, steps=1):
+    """Returns the heap in use afterwards."""
     ions = salt("pme", size=1, cutoff=7.5, ewald_tolerance=1e-3, exceptions=[(0, 1, 0, 0)])
     cases = [metal("adp", size=1), ions]
     systems = [make_system(case) for case in cases]
-
-    def make_and_destroy(rounds):
-        for case, (system, (force,)) in list(zip(cases, systems, strict=True)) * rounds:
-            context = platform.context(system)
-            context.setPositions(case.positions * ANGSTROM)
-            context.getIntegrator().step(1)
-            force.updateParametersInContext(context)
-            force.getParticleVirials(context)
-        return heap_in_use()
-
-    settled = make_and_destroy(20)
-    assert make_and_destroy(500) - settled < 30_000
+    for case, (system, (force,)) in list(zip(cases, systems, strict=True)) * (count // 2):
+        context = platform.context(system, mm.VerletIntegrator(1e-4))
+        context.setPositions(case.positions * ANGSTROM)
+        context.getIntegrator().step(steps)
+        force.updateParametersInContext(context)
+        force.getParticleVirials(context)
+    del context
+    return heap_in_use()
 
 
+@pytest.mark.platforms("Reference", "CPU")
+def test_a_thousand_contexts_leak_nothing(platform):
+    settled = make_and_destroy_contexts(platform, 40)
+    assert make_and_destroy_contexts(platform, 1000) - settled < 30_000
+
+
+@pytest.mark.slow
 @pytest.mark.platforms("CUDA:single")
-def test_gpu_contexts_leak_nothing_on_the_host(platform):
-    """The driver frees a Context's device memory itself."""
-
-    def make_and_destroy(rounds):
-        for _ in range(rounds):
-            hot_run(platform, "pme").step(2).results()
-        return heap_in_use()
-
-    settled = make_and_destroy(2)
-    assert make_and_destroy(6) - settled < 300_000
+def test_a_thousand_gpu_contexts_leak_nothing(platform):
+    """OpenMM itself leaves about 1.5 kB on the heap for each. Forty steps are enough for PME to record its kernels."""
+    bystander, bare = Run(platform, metal()).step(1), mm.System()
+    bare.addParticle(1)
+    before, device = make_and_destroy_contexts(platform, 20, steps=40), gpu_memory_in_use()
+    after = make_and_destroy_contexts(platform, 1000, steps=40)
+    for _ in range(100):
+        platform.context(bare)
+    ours, openmms = (after - before) / 1000, (heap_in_use() - after) / 100
+    print(f"Bytes left by a Context: {ours:.0f} with our forces, {openmms:.0f} with none.")
+    assert ours < openmms + 200
+    assert gpu_memory_in_use() <= device
+    bystander.step(5).assert_matches_reference()
 
 
 @pytest.mark.one_precision
