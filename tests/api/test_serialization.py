@@ -3,6 +3,8 @@
 import copy
 import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +29,8 @@ STORED_ENERGIES = {
         393.104088286,
         168.046300432,
         -6.09919637929,
-    ]
+    ],
+    "version1_end_mark.xml": [-6.09919637929],
 }
 
 
@@ -143,7 +146,31 @@ def test_stored_files_keep_opening(name):
 def test_the_current_version_has_a_stored_file():
     version = re.search(r'<Force .* version="(\d+)"', serialize(pair_force()))[1]
     stored = (STORED / f"version{version}.xml").read_text("utf-8")
-    assert serialize(deserialize(stored)).partition("<Forces>")[2] == stored.partition("<Forces>")[2]
+    assert serialize(deserialize(stored)).split("Forces>")[1] == stored.split("Forces>")[1]
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_system_cut_short_is_refused_wherever_our_force_is(nested):
+    system, force = mm.System(), pair_force()
+    system.addParticle(1)
+    if nested:
+        outer = mm.CustomCVForce("u")
+        outer.addCollectiveVariable("u", force)
+    for each in (mm.CMMotionRemover(), outer if nested else force, mm.HarmonicBondForce()):
+        system.addForce(each)
+    xml = serialize(system)
+    assert deserialize(xml).getNumForces() == 3
+    for tag in re.compile(">").finditer(xml, xml.index("<System"), xml.rindex("/>")):
+        with pytest.raises(mm.OpenMMException, match="cut short"):
+            deserialize(xml[: tag.end()])
+
+
+def test_a_system_with_no_force_of_ours_is_written_as_openmm_writes_it():
+    script = "from openmm import *; s = System(); s.addForce(CMMotionRemover()); print(XmlSerializer.serialize(s))"
+    stock, ours = (
+        subprocess.check_output([sys.executable, "-c", first + script]) for first in ("", "import openmm_materials; ")
+    )
+    assert ours == stock
 
 
 @pytest.mark.parametrize("make", [lambda: eam_force("eam/cd"), pair_force])
