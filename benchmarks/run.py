@@ -18,8 +18,10 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
 
+import around_a_run  # noqa: F401  (registers its scenarios)
 import openmm_materials as om
-from scenarios import SCENARIOS, Measurement
+import rates  # noqa: F401  (likewise)
+from scenario import SCENARIOS, Measurement
 from systems import Workload, read_workloads
 from timing import Figures, Job
 
