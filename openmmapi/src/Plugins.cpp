@@ -1,6 +1,6 @@
 #include "openmm/materials/Plugins.h"
 #include "openmm/KernelFactory.h"
-#include "openmm/materials/internal/MaterialsKernel.h"
+#include "openmm/materials/internal/Registration.h"
 #include <cstdlib>
 #include <dlfcn.h>
 #include <filesystem>
@@ -34,13 +34,6 @@ template <class Function> path pluginsBeside(Function *function) {
     Dl_info library{};
     dladdr(reinterpret_cast<void *>(function), &library);
     return path(library.dli_fname).parent_path() / "plugins";
-}
-
-Platform *findPlatform(const string &name) {
-    for (int i = 0; i < Platform::getNumPlatforms(); i++)
-        if (Platform::getPlatform(i).getName() == name)
-            return &Platform::getPlatform(i);
-    return nullptr;
 }
 
 string whyOpenMMLacks(const string &platform) {

@@ -5,7 +5,6 @@
 #include "openmm/common/ComputeArray.h"
 #include "openmm/common/ComputeContext.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
-#include "openmm/materials/internal/Nesting.h"
 #include "platforms/common/engine.h"
 #include <array>
 #include <memory>
@@ -54,22 +53,11 @@ private:
     std::shared_ptr<MatGpuEngine> engine;
 };
 
-/** Makes kernels of one class. `Stock` is the platform's own factory. */
-template <class Kernel, class Stock> class GpuKernelFactory : public OpenMM::KernelFactory {
+template <class Kernel> class GpuKernelFactory : public OpenMM::KernelFactory {
 public:
     OpenMM::KernelImpl *createKernelImpl(std::string, const OpenMM::Platform &platform,
                                          OpenMM::ContextImpl &context) const override {
         return new Kernel(platform, Kernel::firstDevice(context));
-    }
-
-    static void registerOn(const std::string &platformName) {
-        for (int i = 0; i < OpenMM::Platform::getNumPlatforms(); i++) {
-            OpenMM::Platform &platform = OpenMM::Platform::getPlatform(i);
-            if (platform.getName() != platformName)
-                continue;
-            platform.registerKernelFactory(MaterialsKernel::Name(), new GpuKernelFactory);
-            Nesting::watch<Stock>(platform);
-        }
     }
 };
 

@@ -1,6 +1,7 @@
 #include "CudaContext.h"
 #include "CudaKernelFactory.h"
 #include "openmm/common/ContextSelector.h"
+#include "openmm/materials/internal/Registration.h"
 #include "platforms/common/GpuKernel.h"
 #include <atomic>
 #include <list>
@@ -165,5 +166,5 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMMaterials;
-    GpuKernelFactory<CudaMaterialsKernel, CudaKernelFactory>::registerOn("CUDA");
+    registerKernel<CudaKernelFactory>("CUDA", std::make_unique<GpuKernelFactory<CudaMaterialsKernel>>());
 }

@@ -1,5 +1,6 @@
 #include "OpenCLContext.h"
 #include "OpenCLKernelFactory.h"
+#include "openmm/materials/internal/Registration.h"
 #include "platforms/common/GpuKernel.h"
 #include <chrono>
 #include <list>
@@ -106,5 +107,5 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMMaterials;
-    GpuKernelFactory<OpenCLMaterialsKernel, OpenCLKernelFactory>::registerOn("OpenCL");
+    registerKernel<OpenCLKernelFactory>("OpenCL", std::make_unique<GpuKernelFactory<OpenCLMaterialsKernel>>());
 }

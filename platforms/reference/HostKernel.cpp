@@ -5,7 +5,7 @@
 #include "openmm/System.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
-#include "openmm/materials/internal/Nesting.h"
+#include "openmm/materials/internal/Registration.h"
 #include "openmm/reference/ReferenceKernelFactory.h"
 #include "openmm/reference/ReferencePME.h"
 #include "openmm/reference/ReferencePlatform.h"
@@ -163,13 +163,7 @@ private:
 } // namespace
 
 void registerHostEngine(const char *platformName, const MatHostEngine &engine) {
-    for (int i = 0; i < Platform::getNumPlatforms(); i++) {
-        Platform &platform = Platform::getPlatform(i);
-        if (platform.getName() != platformName)
-            continue;
-        platform.registerKernelFactory(MaterialsKernel::Name(), new HostKernelFactory(engine));
-        Nesting::watch<ReferenceKernelFactory>(platform);
-    }
+    registerKernel<ReferenceKernelFactory>(platformName, std::make_unique<HostKernelFactory>(engine));
 }
 
 } // namespace OpenMMMaterials
