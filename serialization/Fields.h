@@ -162,7 +162,7 @@ inline Node &writeGroup(Node &parent, const std::string &name, size_t count) {
     return group;
 }
 
-inline const std::vector<Node> &readGroup(const Node &parent, const std::string &name) {
+inline const std::vector<Node> &readGroup(const Node &parent, const char *name) {
     const Node &group = parent.getChildNode(name);
     if (read<size_t>(group, "count") != group.getChildren().size())
         refuse(group, "count", "does not match its " + std::to_string(group.getChildren().size()) + " entries");
