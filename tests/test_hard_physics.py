@@ -80,13 +80,20 @@ def test_random_order_in_more_atoms_than_the_cache_holds(platform, model):
 
 @functools.cache
 def liquid_run(platform, size):
-    """1000 steps of a melt, and the slope of its energy in eV an atom a ps."""
-    run = Run(platform, metal(size=size, spacing=3.85, rattle=0.15), mm.VerletIntegrator(0.002)).heat(4000).step(200)
+    """3000 steps of a melt, and the slope of its energy in eV an atom a ps.
+
+    In single precision OpenMM rounds each new position, and the energy wanders by an amount that grows with the
+    coordinates. A run this long, around the origin, keeps that from passing for a drift.
+    """
+    case = metal(size=size, spacing=3.85, rattle=0.15)
+    case = case.but(positions=case.positions - np.diag(case.cell) / 2)
+    run = Run(platform, case, mm.VerletIntegrator(0.002)).heat(4000).step(200)
     run.integrator.setStepSize(0.001)
-    energies = [run.step(20).total_energy() / len(run.case) for _ in range(50)]
+    times = 0.02 * np.arange(150)
+    energies = [run.step(20).total_energy() / len(case) for _ in times]
     run.assert_forces_match_reference()
-    assert rms(run.now().positions - run.case.positions) > 0.8
-    return abs(np.polyfit(0.02 * np.arange(50), energies, 1)[0])
+    assert rms(run.now().positions - case.positions) > 0.8
+    return abs(np.polyfit(times, energies, 1)[0])
 
 
 @ON_FAST_PLATFORMS
