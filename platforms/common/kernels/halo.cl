@@ -102,6 +102,7 @@ MAT_KERNEL(find_halos) {
         GLOBAL MatTile *tile = job->tiles + index;
         mm_ulong answers = 0;
         int total, before = walk_halo(job, tile, &answers, false, job->halo, 0);
+        /* The scan's barriers also protect *first. One at the end of this loop would crash PoCL 5. */
         before = block_scan(before, (LOCAL_ARG int *)shared + 4, &total);
         if (LOCAL_ID == 0) {
             tile->halo_first = *first = atomic_add(&report->halo_entries, (unsigned int)total);
@@ -113,6 +114,5 @@ MAT_KERNEL(find_halos) {
             walk_halo(job, tile, &answers, true, job->halo + *first, before);
         else if (LOCAL_ID == 0)
             atomic_or(&report->trouble, MAT_HALO_FAILED);
-        SYNC_THREADS
     }
 }
