@@ -48,6 +48,17 @@ void mat_merge_hazards(MatHazards *hazards, const MatHazards *more) {
         mat_note_overflow(hazards, more->particle);
 }
 
+bool mat_has_runaway(const double (*velocities)[3], int count) {
+    /* In nm/ps: far above any thermal speed, and below what MAT_MAX_FORCE gives the heaviest atom in 0.03 fs. */
+    const double limit = 100;
+    for (int i = 0; i < count; i++) {
+        const double *v = velocities[i];
+        if (!(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] < limit * limit))
+            return true;
+    }
+    return false;
+}
+
 static bool refuse_collapse(const MatModel *model, const int pair[2], double distance, MatError *error) {
     const char *const *names = mat_pair_field_settings(model->pair)->type_names;
     int a = model->types[pair[0]], b = model->types[pair[1]];

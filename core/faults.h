@@ -16,6 +16,9 @@ void mat_note_collapse(MatHazards *hazards, int particle1, int particle2, double
 void mat_note_overflow(MatHazards *hazards, int particle);
 void mat_merge_hazards(MatHazards *hazards, const MatHazards *more);
 
+/* Whether a particle moves as only an overflowing force could have made it. */
+bool mat_has_runaway(const double (*velocities)[3], int count);
+
 /* Fails if there is any hazard. The model may have been updated since it was found. */
 bool mat_refuse_hazards(const MatModel *model, const MatHazards *hazards, MatError *error);
 

@@ -1,21 +1,17 @@
 #include "Hindsight.h"
 #include "Checks.h"
 #include "core/faults.h"
-#include <algorithm>
 
 using namespace OpenMM;
 
 namespace OpenMMMaterials {
 namespace {
 
-/** In nm/ps: far above any thermal speed, and below what MAT_MAX_FORCE gives the heaviest atom in 0.03 fs. */
-constexpr double RUNAWAY_SPEED = 100;
-
 bool hasRunaway(ContextImpl &context) {
     std::vector<Vec3> velocities;
     context.getVelocities(velocities);
-    return std::any_of(velocities.begin(), velocities.end(),
-                       [](const Vec3 &velocity) { return !(velocity.dot(velocity) < RUNAWAY_SPEED * RUNAWAY_SPEED); });
+    return mat_has_runaway(reinterpret_cast<const double(*)[3]>(velocities.data()),
+                           static_cast<int>(velocities.size()));
 }
 
 } // namespace
