@@ -115,7 +115,7 @@ def test_a_thousand_contexts_leak_nothing(platform):
 @pytest.mark.slow
 @pytest.mark.platforms("CUDA:single")
 def test_a_thousand_gpu_contexts_leak_nothing(platform):
-    """OpenMM itself leaves about 1.5 kB on the heap for each. Forty steps are enough for PME to record its kernels."""
+    """OpenMM itself leaves a little on the heap for each. Forty steps are enough for PME to record its kernels."""
     bystander, bare = Run(platform, metal()).step(1), mm.System()
     bare.addParticle(1)
     before, device = make_and_destroy_contexts(platform, 20, steps=40), gpu_memory_in_use()
