@@ -18,10 +18,11 @@ function(add_gpu_headers target openmm_library)
   add_dependencies(${target} ${openmm_library})
 endfunction()
 
+execute_process(COMMAND "${Python_EXECUTABLE}" -c "import nvidia; print(*nvidia.__path__, sep=';')"
+  OUTPUT_VARIABLE nvidia_folders OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+
 if(MATERIALS_BUILD_CUDA)
   # NVIDIA's wheels come first. Those of CUDA 12 have a folder a component; those of CUDA 13 share one.
-  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import nvidia; print(*nvidia.__path__, sep=';')"
-    OUTPUT_VARIABLE nvidia_folders OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   set(cuda_search
     HINTS ${nvidia_folders} ${CUDAToolkit_ROOT} ENV CUDA_HOME ENV CUDA_PATH ENV CONDA_PREFIX
     PATHS /usr/local/cuda /opt/cuda

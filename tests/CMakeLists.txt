@@ -22,13 +22,15 @@ endforeach()
 
 add_test_program("${PROJECT_SOURCE_DIR}/examples/c/copper_dynamics.c" OpenMMMaterials Reference)
 
-# The GPU engine's C on a stand-in device. Where there is a toolkit, NVRTC compiles each kernel that it asks for.
+# The GPU engine's C on a stand-in device. NVRTC compiles each kernel that it asks for, for the oldest GPU that the
+# plugin supports and for a recent one. That takes NVRTC 12, from NVIDIA's wheel.
 add_test_program("${CMAKE_CURRENT_SOURCE_DIR}/gpu/test_gpu_engine.c" "materials_gpu_engine;materials_core" uploads)
 add_test(NAME test_gpu_kernels_compile COMMAND test_gpu_engine compiles)
 set_tests_properties(test_gpu_kernels_compile PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
-find_package(CUDAToolkit QUIET)
-if(TARGET CUDA::nvrtc AND NOT MATERIALS_SANITIZE)
-  target_include_directories(test_gpu_engine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  target_link_libraries(test_gpu_engine PRIVATE "${CUDA_nvrtc_LIBRARY}")
+find_library(MATERIALS_NVRTC libnvrtc.so.12 HINTS ${nvidia_folders} PATH_SUFFIXES cuda_nvrtc/lib)
+find_path(MATERIALS_NVRTC_INCLUDE_DIR nvrtc.h HINTS ${nvidia_folders} PATH_SUFFIXES cuda_nvrtc/include)
+if(MATERIALS_NVRTC AND MATERIALS_NVRTC_INCLUDE_DIR AND NOT MATERIALS_SANITIZE)
+  target_include_directories(test_gpu_engine SYSTEM PRIVATE "${MATERIALS_NVRTC_INCLUDE_DIR}")
+  target_link_libraries(test_gpu_engine PRIVATE "${MATERIALS_NVRTC}")
   target_compile_definitions(test_gpu_engine PRIVATE HAS_NVRTC)
 endif()

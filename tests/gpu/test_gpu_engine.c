@@ -39,8 +39,9 @@ static bool compile(void *owner, const char *source, void **program, MatError *e
     device->programs++;
     *program = device;
 #ifdef HAS_NVRTC
-    if (device->preamble) {
-        const char *name = "source", *options[] = {"-arch=compute_75", "--use_fast_math", "-w"};
+    static const char *const architectures[] = {"-arch=compute_60", "-arch=compute_90"};
+    for (int k = 0; device->preamble && k < 2; k++) {
+        const char *name = "source", *options[] = {architectures[k], "--use_fast_math", "-w"};
         nvrtcProgram compiled;
         CHECK(nvrtcCreateProgram(&compiled, device->preamble, NULL, 1, &source, &name) == NVRTC_SUCCESS);
         bool succeeded = nvrtcCompileProgram(compiled, 3, options) == NVRTC_SUCCESS;
@@ -51,7 +52,8 @@ static bool compile(void *owner, const char *source, void **program, MatError *e
         mat_fail(error, "%s", log);
         free(log);
         nvrtcDestroyProgram(&compiled);
-        return succeeded;
+        if (!succeeded)
+            return false;
     }
 #endif
     return strstr(source, "MAT_KERNEL") || mat_fail(error, "The source has no kernel.");
@@ -245,7 +247,7 @@ int main(int argc, char **argv) {
     bool compiles = argc > 1 && strcmp(argv[1], "compiles") == 0;
 #ifndef HAS_NVRTC
     if (compiles) {
-        puts("skipped: this build has no NVRTC");
+        puts("skipped: this build has no NVRTC 12. To get it: pip install nvidia-cuda-nvrtc-cu12");
         return SKIPPED;
     }
 #endif

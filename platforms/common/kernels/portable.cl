@@ -51,7 +51,6 @@ typedef struct {
 #define read_once(pointer) __ldcs(pointer)
 #define read_only(pointer) __ldg(pointer)
 #define shift_in_sign(bits, x) __funnelshift_l(__float_as_uint(x), bits, 1)
-#define half_times(pair, high, factor, plus) __dp2a_lo(pair, (unsigned int)(factor) << 8 * (high), (unsigned int)(plus))
 #define saturate __saturatef
 #define add_to_force(pointer, x) asm volatile("red.global.add.u64 [%0], %1;" ::"l"(pointer), "l"(x))
 #define HOST_FENCE __threadfence_system();
@@ -99,7 +98,6 @@ INLINE float group_max(float x, int *) {
 #define read_once(pointer) (*(pointer))
 #define read_only(pointer) (*(pointer))
 #define shift_in_sign(bits, x) ((bits) << 1 | as_uint(x) >> 31)
-#define half_times(pair, high, factor, plus) (((high) ? (pair) >> 16 : (pair)&0xffff) * (factor) + (plus))
 #define saturate(x) fmin(fmax(x, 0.0f), 1.0f)
 #define add_to_force atom_add
 #define HOST_FENCE
@@ -129,6 +127,13 @@ INLINE float group_max(float x, LOCAL_ARG int *scratch) {
     return x;
 }
 
+#endif
+
+/* One half of a pair of 16-bit numbers, times a factor below 256, plus a number. */
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 610
+#define half_times(pair, high, factor, plus) __dp2a_lo(pair, (unsigned int)(factor) << 8 * (high), (unsigned int)(plus))
+#else
+#define half_times(pair, high, factor, plus) (((high) ? (pair) >> 16 : (pair)&0xffff) * (factor) + (plus))
 #endif
 
 /* In shared memory a real4 is kept as 16-byte slabs, `stride` apart, so that its banks are the same in any precision.
