@@ -50,6 +50,21 @@ bool mat_box_init(MatBox *box, const double vectors[3][3], const bool periodic[3
     return true;
 }
 
+void mat_wrap_molecule(const double vectors[3][3], const bool periodic[3], const int *atoms, int count,
+                       double (*positions)[3]) {
+    for (int axis = 2; axis >= 0; axis--) {
+        if (!periodic[axis])
+            continue;
+        double sum = 0;
+        for (int k = 0; k < count; k++)
+            sum += positions[atoms[k]][axis];
+        double boxes = floor(sum / count / vectors[axis][axis]);
+        for (int k = 0; k < count; k++)
+            for (int a = 0; a <= axis; a++)
+                positions[atoms[k]][a] -= boxes * vectors[axis][a];
+    }
+}
+
 void mat_box_other_images(const MatBox *box, const double d[3], double range,
                           void (*visit)(void *data, const double image[3]), void *data) {
     if (range + sqrt(mat_dot(d, d)) <= box->thinnest)

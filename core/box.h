@@ -28,6 +28,10 @@ static inline void mat_box_translate(const MatBox *box, const double x[3], const
             x[k] + (shift[0] * box->vectors[0][k] + shift[1] * box->vectors[1][k] + shift[2] * box->vectors[2][k]);
 }
 
+/* Moves a molecule's atoms together by periodic vectors, until their center is in the box as OpenMM has it. */
+void mat_wrap_molecule(const double vectors[3][3], const bool periodic[3], const int *atoms, int count,
+                       double (*positions)[3]);
+
 /* Replaces a displacement by its shortest image, however small or tilted the box is. */
 void mat_box_nearest_image(const MatBox *box, double d[3]);
 

@@ -291,3 +291,11 @@ MatSample mat_eam_pair(const MatEamPotential *potential, int a, int b, double r)
     double phi = z.value / r;
     return (MatSample){phi, (z.slope - phi) / r};
 }
+
+MatSample mat_eam_mixing(const MatEamPotential *potential, double concentration) {
+    MatSample sum = {0, 0};
+    for (int k = potential->tables.num_mixing - 1; k >= 0; k--)
+        sum =
+            (MatSample){sum.value * concentration + potential->tables.mixing[k], sum.slope * concentration + sum.value};
+    return sum;
+}

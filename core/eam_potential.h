@@ -109,6 +109,14 @@ MatEamPotential *mat_eam_read(const char *const *paths, int num_paths, const cha
 bool mat_eam_write(const MatEamPotential *potential, const char *path, MatError *error);
 MatEamPotential *mat_eam_zhou2004(const char *const *names, int num_names, MatError *error);
 
+/* A copy in which two atoms repel by ZBL alone below `inner`, and nothing changes from `outer` on. If `atomic_numbers`
+ * is NULL, the elements' names give them. */
+MatEamPotential *mat_eam_with_zbl(const MatEamPotential *potential, double inner, double outer,
+                                  const int *atomic_numbers, MatError *error);
+
+/* eam/cd's h(x), which scales the pairs between the first two elements. */
+MatSample mat_eam_mixing(const MatEamPotential *potential, double concentration);
+
 /* The element's index, or -1 with an error that lists the known ones. */
 int mat_eam_find_element(const MatEamPotential *potential, const char *name, MatError *error);
 

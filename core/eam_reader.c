@@ -1,5 +1,6 @@
 /* Makes a potential from parsed files: names their elements, and mixes funcfl files. */
 #include "core/eam_parser.h"
+#include "core/elements.h"
 #include "core/text_scanner.h"
 
 #include <math.h>
@@ -9,14 +10,6 @@
 
 /* Hartree times Bohr in eV Å, rounded as it was when the funcfl potentials were fitted. */
 static const double FUNCFL_COULOMB = 27.2 * 0.529;
-
-static const char SYMBOLS[][3] = {
-    "H",  "He", "Li", "Be", "B",  "C",  "N",  "O",  "F",  "Ne", "Na", "Mg", "Al", "Si", "P",  "S",  "Cl", "Ar",
-    "K",  "Ca", "Sc", "Ti", "V",  "Cr", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Ga", "Ge", "As", "Se", "Br", "Kr",
-    "Rb", "Sr", "Y",  "Zr", "Nb", "Mo", "Tc", "Ru", "Rh", "Pd", "Ag", "Cd", "In", "Sn", "Sb", "Te", "I",  "Xe",
-    "Cs", "Ba", "La", "Ce", "Pr", "Nd", "Pm", "Sm", "Eu", "Gd", "Tb", "Dy", "Ho", "Er", "Tm", "Yb", "Lu", "Hf",
-    "Ta", "W",  "Re", "Os", "Ir", "Pt", "Au", "Hg", "Tl", "Pb", "Bi", "Po", "At", "Rn", "Fr", "Ra", "Ac", "Th",
-    "Pa", "U",  "Np", "Pu", "Am", "Cm", "Bk", "Cf", "Es", "Fm", "Md", "No", "Lr"};
 
 /* The cubic through the four samples around x. */
 static double resample(const double *y, int count, double spacing, double x) {
@@ -83,10 +76,11 @@ static bool is_taken(const MatEamTables *t, int element) {
 
 static bool name_from_atomic_number(MatEamTables *t, int element, const char *path, MatError *error) {
     int z = t->atomic_numbers[element];
-    if (z < 1 || z > (int)(sizeof SYMBOLS / sizeof *SYMBOLS))
+    const char *symbol = mat_element_symbol(z);
+    if (!symbol)
         return mat_fail(
             error, "%s names no elements, and %d is no atomic number. Pass the element names with the path.", path, z);
-    memcpy(t->names[element], SYMBOLS[z - 1], sizeof *SYMBOLS);
+    memcpy(t->names[element], symbol, strlen(symbol) + 1);
     if (is_taken(t, element))
         return mat_fail(error,
                         "%s names no elements, and two have atomic number %d. Pass the element names with the path.",

@@ -12,6 +12,13 @@ bool mat_fault_coordinate(int particle, MatError *error) {
     return mat_fail(error, "Particle %d has a coordinate that is not finite, or too large to wrap.", particle);
 }
 
+bool mat_fault_far_out(int particle, MatError *error) {
+    return mat_fail(error,
+                    "Particle %d and another are farther out along an open axis than a GPU's cell lists reach, which "
+                    "is about 1e9 nm. Move them closer to the origin, or use the CPU platform.",
+                    particle);
+}
+
 bool mat_fault_box(MatError *error) {
     return mat_fail(error, "The periodic box vectors are not finite, or enclose no volume.");
 }
@@ -78,5 +85,13 @@ bool mat_refuse_hazards(const MatModel *model, const MatHazards *hazards, MatErr
            mat_fail(error,
                     "The force on particle %d is too large to integrate (over %.1e kJ/mol/nm). Atoms overlap: minimize "
                     "the energy first, or use a shorter time step.",
+                    hazards->particle, MAT_MAX_FORCE);
+}
+
+bool mat_refuse_clipped_force(const MatHazards *hazards, MatError *error) {
+    return !hazards->clipped ||
+           mat_fail(error,
+                    "The force on particle %d is too large for a GPU to hold (over %.1e kJ/mol/nm). Atoms overlap: "
+                    "minimize the energy first, or use the CPU platform.",
                     hazards->particle, MAT_MAX_FORCE);
 }

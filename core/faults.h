@@ -7,6 +7,7 @@
 MAT_BEGIN_C
 
 bool mat_fault_coordinate(int particle, MatError *error);
+bool mat_fault_far_out(int particle, MatError *error);
 bool mat_fault_box(MatError *error);
 bool mat_fault_coincident(int particle1, int particle2, MatError *error);
 bool mat_fault_too_many_neighbors(const MatModel *model, double neighbors, MatError *error);
@@ -21,6 +22,7 @@ bool mat_has_runaway(const double (*velocities)[3], int count);
 
 /* Fails if there is any hazard. The model may have been updated since it was found. */
 bool mat_refuse_hazards(const MatModel *model, const MatHazards *hazards, MatError *error);
+bool mat_refuse_clipped_force(const MatHazards *hazards, MatError *error);
 
 MAT_END_C
 #endif

@@ -57,6 +57,7 @@ typedef struct {
     int pair[2];
     double distance;
     bool overflowed; /* the force on `particle` is past MAT_MAX_FORCE */
+    bool clipped;    /* and the platform could not hold it, so the Context has a smaller one */
     int particle;
 } MatHazards;
 

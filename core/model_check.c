@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 
 /* A barrier moves by a few percent when a charge changes by this much, in e. */
 #define CHARGE_LEEWAY 0.25
@@ -128,7 +129,25 @@ static bool same_but_for_case_and_spaces(const char *a, const char *b) {
     }
 }
 
-bool mat_check_type_spelling(const MatModel *model, MatError *error) {
+static bool check_some_term_applies(const MatPairSettings *settings, const bool *has_particle, MatError *error) {
+    for (int i = 0; i < settings->num_terms; i++)
+        if (has_particle[settings->terms[i].type1] && has_particle[settings->terms[i].type2])
+            return true;
+    char present[400] = "";
+    size_t length = 0;
+    for (int type = 0; type < settings->num_types && length < sizeof present; type++)
+        if (has_particle[type])
+            length += (size_t)snprintf(present + length, sizeof present - length, "%s%s", length ? ", " : "",
+                                       settings->type_names[type]);
+    return settings->num_terms == 0 || length == 0 ||
+           mat_fail(error,
+                    "None of the pair terms applies to any particle: the first is between '%s' and '%s', and the "
+                    "particles' types are %s. Name the types alike in both.",
+                    settings->type_names[settings->terms->type1], settings->type_names[settings->terms->type2],
+                    present);
+}
+
+bool mat_check_term_types(const MatModel *model, MatError *error) {
     const MatPairSettings *settings = mat_pair_field_settings(model->pair);
     const char *const *names = settings->type_names;
     bool has_particle[MAT_MAX_PAIR_TYPES] = {false}, has_term[MAT_MAX_PAIR_TYPES] = {false};
@@ -145,7 +164,7 @@ bool mat_check_type_spelling(const MatModel *model, MatError *error) {
                                 "A pair term names the type '%s', which no particle has, while particles of the type "
                                 "'%s' have no term. Spell the two alike.",
                                 names[a], names[b]);
-    return true;
+    return check_some_term_applies(settings, has_particle, error);
 }
 
 void mat_prepare_charges(const int *types, double *charges, int num_particles, int num_types, double *lowest,

@@ -28,9 +28,9 @@ bool mat_check_model(const MatModel *model, int system_particles, MatError *erro
 /* For a force whose Coulomb method was never chosen: ignoring its charges would be a silent mistake. */
 bool mat_check_uncharged(const MatModel *model, MatError *error);
 
-/* A term may name a type that no particle has, but not one that is surely a misspelling: the same but for case and
- * spaces as a type that has particles and no term. */
-bool mat_check_type_spelling(const MatModel *model, MatError *error);
+/* A term may name a type that no particle has. But some term must apply, and none may name what is surely a
+ * misspelling: the same but for case and spaces as a type that has particles and no term. */
+bool mat_check_term_types(const MatModel *model, MatError *error);
 
 /* Zeroes the charges of particles that take no part, and finds each type's extremes: 0 if no particle has it. */
 void mat_prepare_charges(const int *types, double *charges, int num_particles, int num_types, double *lowest,

@@ -5,7 +5,6 @@ import argparse
 import matplotlib.pyplot as plt
 import numpy as np
 import openmm as mm
-from ase import Atoms
 from ase.build import bulk
 from openmm import app, unit
 from scipy.spatial import KDTree
@@ -20,21 +19,13 @@ parser.add_argument("--time", type=float, default=10, help="in ps")
 options = parser.parse_args()
 
 
-def copper_with_core(atoms: Atoms) -> list[om.MaterialsForce]:
-    eam = om.EAMForce(om.EAMPotential.zhou2004(["Cu"]))
-    eam.addParticles(atoms.symbols)
-    # This EAM is far too soft at short range. With the core, a pair's energy is within about 20% of ZBL below 1.2 Å.
-    # The core ends well inside the bond length of 2.56 Å, so the crystal is unchanged.
-    core = om.ChargedPairForce(1.8 * unit.angstrom)
-    core.addParticles(atoms.symbols)
-    core.addPairTerm("Cu", "Cu", om.ZBL(29, 29), switch=1.0 * unit.angstrom)
-    return [eam, core]
-
-
+# A potential fitted to the crystal is arbitrary at short range. The splice ends well inside the bond length of 2.56 Å.
+copper = om.EAMPotential.zhou2004(["Cu"]).withZBL(1.0 * unit.angstrom, 2.0 * unit.angstrom)
 crystal = bulk("Cu", a=3.615, cubic=True).repeat(options.cells)
-system, topology, positions = to_openmm(crystal, copper_with_core)
+system, topology, positions = to_openmm(crystal, copper)
 integrator = mm.VerletIntegrator(2 * unit.femtosecond)
-context = app.Simulation(topology, system, integrator).context
+platform = mm.Platform.getPlatform(om.getSupportedPlatforms()[0])
+context = app.Simulation(topology, system, integrator, platform).context
 context.setPositions(positions)
 context.setVelocitiesToTemperature(200 * unit.kelvin)  # settles at 100 K
 integrator.step(200)

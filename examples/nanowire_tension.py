@@ -25,7 +25,8 @@ metal_volume = len(wire) * (3.63 * unit.angstrom) ** 3 / 4
 system, topology, positions = to_openmm(wire, om.EAMPotential.zhou2004(["Cu"]))
 force = om.EAMForce.cast(system.getForce(0))
 integrator = mm.LangevinMiddleIntegrator(300 * unit.kelvin, 2 / unit.picosecond, 5 * unit.femtosecond)
-context = app.Simulation(topology, system, integrator).context
+platform = mm.Platform.getPlatform(om.getSupportedPlatforms()[0])
+context = app.Simulation(topology, system, integrator, platform).context
 context.setPositions(positions)
 context.setVelocitiesToTemperature(600 * unit.kelvin)  # half of it goes into potential energy
 

@@ -19,7 +19,7 @@ def lattice_constant(kelvin: float, cells: int, steps: int, device: int | None =
     system.addForce(mm.MonteCarloBarostat(1 * unit.bar, kelvin, 10))
     integrator = mm.LangevinMiddleIntegrator(kelvin, 5 / unit.picosecond, 5 * unit.femtosecond)
     if device is None:
-        context = mm.Context(system, integrator)
+        context = mm.Context(system, integrator, mm.Platform.getPlatform(om.getSupportedPlatforms()[0]))
     else:
         context = mm.Context(system, integrator, mm.Platform.getPlatformByName("CUDA"), {"DeviceIndex": str(device)})
     context.setPositions(positions)

@@ -1,7 +1,9 @@
 """The ASE calculator, and the conversions between Atoms and OpenMM's objects."""
 
 import copy
+import dataclasses
 import itertools
+import multiprocessing
 import pickle
 import re
 from pathlib import Path
@@ -253,6 +255,100 @@ def test_state_after_a_barostat_has_the_same_energy_in_ase():
     back = to_atoms(simulation.context.getState(positions=True, energy=True), atoms)
     assert abs(back.get_volume() / atoms.get_volume() - 1) > 1e-4
     assert_right_energy(back)
+
+
+def test_a_hexagonal_cell_keeps_its_angle_when_a_barostat_reduces_the_box():
+    atoms = bulk("Cu", "hcp", a=2.55).repeat((3, 3, 2))
+    context = simulate(atoms).context
+    a, b, c = context.getState().getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.nanometer)
+    context.setPeriodicBoxVectors(a, b + 0.999 * a, c)
+    back = to_atoms(context.getState(positions=True), atoms)
+    np.testing.assert_allclose(back.cell, atoms.cell - np.outer([0, 0.001, 0], atoms.cell[0]), atol=1e-10)
+
+
+@pytest.mark.parametrize("alias", ["Cu", "H"])
+def test_each_state_keeps_the_species_that_it_was_taken_with(alias):
+    atoms = bulk("Cu", cubic=True).repeat(2)
+    atoms.symbols[:] = alias
+    system, _, positions = to_openmm(atoms, ALLOY, elements={alias: "Cu"})
+    force = om.EAMForce.cast(system.getForce(0))
+    force.setParticleElement(0, "Ni")
+    context = mm.Context(system, mm.VerletIntegrator(0), mm.Platform.getPlatform("Reference"))
+    context.setPositions(positions)
+    states = [context.getState(positions=True, energy=True)]
+    force.setParticleElement(0, "Cu")
+    force.setParticleElement(5, "Ni")
+    states.append(context.getState(positions=True, energy=True))
+    force.updateParametersInContext(context)
+    states.append(context.getState(positions=True, energy=True))
+    for state, nickel in zip(states, (0, 0, 5), strict=True):
+        back = to_atoms(state, atoms)
+        assert list(back.symbols) == ["Ni" if atom == nickel else alias for atom in range(len(atoms))]
+        again = Calculator(ALLOY, elements={alias: "Cu"}).get_potential_energy(back)
+        assert back.get_potential_energy() == pytest.approx(again)
+
+
+@pytest.mark.parametrize("elements", [{"H": "Cu", "He": "Ni"}, {1: "Cu", 2: "Ni"}])
+def test_atoms_from_a_data_file_without_masses_get_the_potentials(elements, tmp_path):
+    alloy = bulk("Cu", cubic=True)
+    alloy.symbols[3] = "Ni"
+    alloy.write(tmp_path / "data", format="lammps-data")
+    atoms = read(tmp_path / "data", format="lammps-data")
+    system, topology, _ = to_openmm(atoms, ALLOY, elements)
+    copper, nickel = ALLOY.masses
+    assert [system.getParticleMass(atom) for atom in range(4)] == [copper, copper, copper, nickel]
+    assert [atom.element.symbol for atom in topology.atoms()] == list(alloy.symbols)
+    energy = Calculator(ALLOY, elements=elements).get_potential_energy(atoms)
+    assert energy == pytest.approx(atom_energies(alloy).sum())
+    atoms.set_masses([1, 2, 3, 4])
+    assert to_openmm(atoms, ALLOY, elements)[0].getParticleMass(3) == 4 * unit.dalton
+
+
+def test_a_placeholder_for_a_mass_is_not_believed():
+    careless = om.EAMPotential(dataclasses.replace(ALLOY.tables, masses=np.array([1.0, 0.0])))
+    system, _, _ = to_openmm(Atoms("CuNi", [(0, 0, 0), (2.5, 0, 0)]), careless)
+    assert [system.getParticleMass(atom) / unit.dalton for atom in range(2)] == pytest.approx([63.546, 58.6934])
+
+
+@pytest.mark.one_precision
+def test_a_rectangular_cell_can_be_sheared(platform):
+    atoms = bulk("Cu", cubic=True).repeat((3, 3, 6))
+    calculator = Calculator(ALLOY, platform=platform.name)
+    calculator.get_stress(atoms)
+    atoms.set_cell(atoms.cell @ np.array([[1, 0, 0], [0.01, 1, 0], [0, -0.02, 1]]), scale_atoms=True)
+    assert calculator.get_stress(atoms) == pytest.approx(Calculator(ALLOY).get_stress(atoms), abs=1e-5)
+
+
+def test_set_changes_the_calculator():
+    atoms = bulk("Cu")
+    atoms.calc = Calculator(ALLOY)
+    copper = atoms.get_potential_energy()
+    assert atoms.calc.set(platform="CPU", elements={"Cu": "Ni"}, precision=None).keys() == {"platform", "elements"}
+    assert atoms.get_potential_energy() == pytest.approx(atom_energies(bulk("Ni", a=3.61)).sum(), rel=1e-5)
+    assert atoms.calc.context.getPlatform().getName() == atoms.calc.todict()["platform"] == "CPU"
+    with pytest.raises(TypeError, match="no setting 'cutoff'"):
+        atoms.calc.set(cutoff=3)
+    with pytest.raises(ValueError, match="precision on CPU"):
+        atoms.calc.set(precision="double", elements=None)
+    atoms.calc.set(model=om.EAMPotential.zhou2004(["Cu"]), elements=None, platform=None)
+    assert atoms.get_potential_energy() == pytest.approx(copper)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("cells", [2, 9])
+def test_a_used_calculator_works_after_a_fork(cells):
+    atoms = bulk("Cu", cubic=True).repeat(cells)
+    atoms.calc = Calculator(ALLOY)
+    per_atom = atoms.get_potential_energy() / len(atoms)
+
+    def work():
+        for crystal in (atoms.repeat((1, 1, 2)), atoms):
+            assert atoms.calc.get_potential_energy(crystal) / len(crystal) == pytest.approx(per_atom, rel=1e-5)
+
+    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
 
 
 def test_fixed_atoms_stay_and_other_constraints_are_refused():

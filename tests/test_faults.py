@@ -73,10 +73,16 @@ def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
     case = metal() if kind == "eam" else salt("none", charges={}, terms=terms)
     run = Run(platform, case)
     for distance in (0.05, 0.03, 0.01, 0.002):
-        forces = run.move_to(too_close(case, distance)).atom_forces()
+        assert run.move_to(too_close(case, distance)).energy() > 1e4
+        if platform.is_gpu:
+            for read in (run.atom_forces, run.energy_and_forces):
+                with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large for a GPU"):
+                    read()
+            continue
+        forces = run.atom_forces()
         assert (forces[21, :2] > FIXED_POINT_LIMIT).all()
         assert (forces[17, :2] < -FIXED_POINT_LIMIT).all()
-    with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large"):
+    with pytest.raises(mm.OpenMMException, match=r"force on particle (17|21) is too large to integrate"):
         advance(run)
     restart(run, case)
     platform.minimize(run.move_to(too_close(case, 0.03 if kind == "eam" else 0.3)).context, maxIterations=300)
@@ -85,7 +91,7 @@ def test_overflow_stops_dynamics_but_not_the_minimizer(platform, kind):
 
 
 def velocity_verlet(step=0.001):
-    """Without addUpdateContextState(), nothing tells a force that it is in a step."""
+    """It has no addUpdateContextState(), by which other integrators announce a step."""
     integrator = mm.CustomIntegrator(step)
     integrator.addComputePerDof("v", "v + dt*f/m/2")
     integrator.addComputePerDof("x", "x + dt*v")
@@ -119,10 +125,26 @@ def test_positions_that_were_only_looked_at_stop_no_later_step(platform, make_in
     case = crystal(model)
     run = Run(platform, case, make_integrator()).heat(300).step(2)
     for _ in range(2):
-        run.move_to(too_close(case, distance)).atom_forces()
+        run.move_to(too_close(case, distance)).energy()
         restart(run, case)
     platform.minimize(run.move_to(too_close(case, distance)).context, maxIterations=300)
     run.step(5).assert_forces_match_reference()
+
+
+@pytest.mark.one_precision
+@pytest.mark.parametrize("make_integrator", [velocity_verlet, lambda: mm.MTSIntegrator(0.001, [(0, 1)])])
+def test_stored_frames_can_be_evaluated_again_with_their_step_counts(platform, make_integrator):
+    run = Run(platform, salt(), make_integrator()).step(2)
+    for step, frame in enumerate([too_close(salt(), 0.4), too_close(salt(), 0.5), salt()], start=1):
+        run.context.setStepCount(step)
+        run.move_to(frame).assert_forces_match_reference()
+
+
+@pytest.mark.one_precision
+def test_a_barostat_may_try_a_box_in_which_a_pair_has_collapsed(platform):
+    barostat = mm.MonteCarloBarostat(1, 300)
+    run = Run(platform, too_close(salt(), 0.4), others=[barostat])
+    assert np.isfinite(barostat.computeCurrentPressure(run.context) / mm.unit.bar)
 
 
 @pytest.mark.parametrize("model", ["alloy", "pme"])

@@ -200,6 +200,22 @@ def test_an_atom_that_leaves_an_open_axis_for_good(platform):
         assert run.statistics()["bytes"] < 2 * at_first + (8 << 20)
 
 
+@pytest.mark.all_precisions
+@pytest.mark.platforms("CPU", "OpenCL:mixed", "CUDA:mixed", "CUDA:double")
+@pytest.mark.parametrize("periodic", [(False, False, False), (True, False, False), (True, True, False)], ids=str)
+def test_a_body_far_along_the_open_axes(platform, periodic):
+    case = metal().but(periodic=periodic)
+    run, away = Run(platform, case), np.logical_not(periodic) * np.array([1, -0.7, 0.9])
+    for distance in (3e7, 4e9):
+        run.move_to(case.but(positions=case.positions + distance * away)).assert_forces_match_reference()
+    halves = np.where(case.positions[:, 2:] > 10, 1e9, -1e9) * away
+    run.move_to(case.but(positions=case.positions + halves)).assert_forces_match_reference()
+    if platform.is_gpu:
+        with pytest.raises(mm.OpenMMException, match="farther out along an open axis"):
+            run.move_to(case.but(positions=case.positions + 1e12 * away)).energy()
+        run.move_to(case).assert_forces_match_reference()
+
+
 @pytest.mark.parametrize("model", ["alloy", "dsf"])
 def test_set_positions_to_something_unrelated(platform, model):
     case = crystal(model)

@@ -7,10 +7,11 @@ import openmm as mm
 import pytest
 from openmm import app
 
+import openmm_materials as om
 from harness.cases import ANGSTROM, EV, MASS, make_system
 from harness.platforms import REFERENCE
-from harness.run import plain, reference
-from harness.structures import SHEAR, metal, salt
+from harness.run import plain, reference, weak_nonbonded_force
+from harness.structures import SHEAR, metal, salt, straddling_slab
 from openmm_materials.reporters import ExtendedXYZReporter, PressureReporter
 
 REPORTERS = pytest.mark.parametrize("reporter", [PressureReporter, ExtendedXYZReporter])
@@ -21,12 +22,12 @@ def two_forces():
     return metal().strained(SHEAR).but(pair={"cutoff": 6.0, "terms": terms})
 
 
-def simulate(case, *reporters, platform=REFERENCE, edit=None, topology=None):
+def simulate(case, *reporters, platform=REFERENCE, edit=None, topology=None, integrator=None):
     system, _ = make_system(case)
     if edit:
         edit(system)
     where = mm.Platform.getPlatformByName(platform.name)
-    integrator = mm.VerletIntegrator(0.002)
+    integrator = integrator or mm.VerletIntegrator(0.002)
     simulation = app.Simulation(topology or app.Topology(), system, integrator, where, platform.properties)
     simulation.context.setPositions(case.positions * ANGSTROM)
     simulation.context.setVelocities(np.random.default_rng(1).normal(0, 0.6, (len(case), 3)))
@@ -159,11 +160,147 @@ def test_chosen_forces_are_written_beside_others_without_wrapping():
     assert species_in(text) == ["X", *case.species[1:]]
 
 
-def test_the_topology_names_atoms_whose_types_are_not_elements():
-    case, text, topology = salt(size=1), io.StringIO(), app.Topology()
-    residue = topology.addResidue("salt", topology.addChain())
-    for element in [app.element.potassium] * 7 + [None]:
-        topology.addAtom("ion", element, residue)
-    case = case.but(species=(*case.species[:5], None, "cation", "an ion"))
-    simulate(case, ExtendedXYZReporter(text, 1), topology=topology).step(1)
-    assert species_in(text) == ["Na"] * 4 + ["Cl", "K", "K", "an_ion"]
+def species_and_types(case, elements=None, change=None):
+    text, topology = io.StringIO(), app.Topology()
+    residue = topology.addResidue("all", topology.addChain())
+    for symbol in elements or ():
+        topology.addAtom("atom", symbol and app.Element.getBySymbol(symbol), residue)
+    simulation = simulate(case, ExtendedXYZReporter(text, 1), topology=topology)
+    if change:
+        force = om.MaterialsForce.cast(simulation.system.getForce(0))
+        change(force)
+        force.updateParametersInContext(simulation.context)
+    simulation.step(1)
+    atoms = pytest.importorskip("ase.io").read(io.StringIO(text.getvalue()), format="extxyz")
+    return list(atoms.symbols), list(atoms.arrays.get("type_name", ()))
+
+
+def ions(*species):
+    return salt(size=1, terms=[]).but(species=species)
+
+
+def test_a_type_is_not_taken_for_the_element_that_it_spells():
+    types = ("Mg",) * 4 + ("Os", "Os", "bulk oxygen", None)
+    elements = ["Mg"] * 4 + ["O", "O", "O", None]
+    assert species_and_types(ions(*types), elements) == ([*elements[:7], "X"], [*types[:6], "bulk_oxygen", "X"])
+    assert species_and_types(ions(*"AAAABBBB")) == (["X"] * 8, list("AAAABBBB"))
+    assert species_and_types(salt(size=1)) == (["Na"] * 4 + ["Cl"] * 4, [])
+
+
+def test_species_follow_changes_of_type():
+    def change(force):
+        force.setParticleParameters(0, "K", 1)
+        force.setParticleParameters(1, "Os", -1)
+
+    species, _ = species_and_types(ions(*["Na"] * 4, *["Os"] * 4), ["Na"] * 4 + ["O"] * 4, change)
+    assert species == ["K", "O", "Na", "Na", "O", "O", "O", "O"]
+
+
+def read_steps(reporter, path):
+    if reporter is PressureReporter:
+        return np.loadtxt(path, delimiter=",", ndmin=2)[:, 0].tolist()
+    return [atoms.info["Step"] for atoms in pytest.importorskip("ase.io").read(path, ":")]
+
+
+@REPORTERS
+@pytest.mark.parametrize("suffix", ["", ".gz", ".bz2", ".xz"])
+def test_appending_after_a_kill_keeps_every_whole_record(reporter, suffix, tmp_path):
+    case, path = metal(cells=(1, 1, 1)), tmp_path / f"run.xyz{suffix}"
+    simulation, sizes = simulate(case, reporter(path, 1)), []
+    for _ in range(3):
+        simulation.step(1)
+        sizes.append(path.stat().st_size)
+    assert read_steps(reporter, path) == [1, 2, 3]
+    whole = path.read_bytes()
+    # Only a compressed record's last bytes can be missing while all of its text is there.
+    last = sizes[2] - (40 if suffix else 1)
+    for size in (0, 1, *np.linspace(sizes[1], last, 12).astype(int)):
+        path.write_bytes(whole[:size])
+        simulation.context.setStepCount(9)
+        simulation.reporters[:] = [reporter(path, 1, append=True)]
+        simulation.step(1)
+        assert read_steps(reporter, path) == ([1, 2, 10] if size >= sizes[1] else [10])
+        assert suffix or path.read_text().count("#") == (reporter is PressureReporter)
+
+
+def test_an_open_file_is_mended_too_and_a_foreign_one_is_left_alone(tmp_path):
+    path = tmp_path / "run.csv"
+    simulate(metal(), PressureReporter(path, 1)).step(2)
+    path.write_text(path.read_text()[:-20])
+    with path.open("a") as file:
+        simulate(metal(), PressureReporter(file, 3, append=True)).step(3)
+    assert read_steps(PressureReporter, path) == [1, 3]
+    before = path.read_text()
+    with pytest.raises(ValueError, match="Cannot append"):
+        ExtendedXYZReporter(path, 1, append=True)
+    assert path.read_text() == before
+
+
+def compound_of(integrator):
+    compound = mm.CompoundIntegrator()
+    compound.addIntegrator(mm.VerletIntegrator(1e-6))
+    compound.addIntegrator(integrator)
+    compound.setCurrentIntegrator(1)
+    return compound
+
+
+@pytest.mark.parametrize("wrap", [lambda integrator: integrator, compound_of])
+@pytest.mark.parametrize(("groups", "copies"), [([(0, 1)], 1), ([(0, 1), (12, 2)], 2)])
+def test_pressure_has_only_the_groups_that_a_custom_integrator_applies(wrap, groups, copies):
+    def add_copies(system):
+        for group in (1, 12):
+            system.getForce(system.addForce(mm.XmlSerializer.clone(system.getForce(0)))).setForceGroup(group)
+
+    case, text = metal(), io.StringIO()
+    integrator = wrap(mm.MTSIntegrator(1e-9, groups))
+    simulation = simulate(case, PressureReporter(text, 1), edit=add_copies, integrator=integrator)
+    simulation.context.setVelocities(np.zeros((len(case), 3)))
+    simulation.step(1)
+    one = np.trace(reference(case).virial) / 3 / np.linalg.det(case.cell) * 1.602176634e6
+    assert float(text.getvalue().splitlines()[-1].split(",")[2]) == pytest.approx(copies * one)
+
+
+class Frames:
+    """Asks for positions as OpenMM's DCD, XTC and PDB reporters do by default."""
+
+    def describeNextReport(self, _):
+        return {"steps": 1, "periodic": None, "include": ["positions"]}
+
+    def report(self, _, state):
+        self.positions = plain(state.getPositions(asNumpy=True)) / ANGSTROM
+
+
+@pytest.mark.one_precision
+@pytest.mark.parametrize("beside", [None, "NonbondedForce", "barostat", "CustomCVForce"])
+def test_stock_reporters_wrap_only_the_periodic_axes(platform, beside):
+    case, frames = straddling_slab(), Frames()
+    case = case.but(positions=case.positions + 3 * case.cell[0] - case.cell[1])
+
+    def edit(system):
+        if beside == "NonbondedForce":
+            system.addForce(weak_nonbonded_force(len(case)))
+        elif beside == "barostat":
+            system.addForce(mm.MonteCarloAnisotropicBarostat((1, 1, 1), 300, True, True, False))
+        elif beside == "CustomCVForce":
+            outer = mm.CustomCVForce("u")
+            outer.addCollectiveVariable("u", mm.XmlSerializer.clone(system.getForce(0)))
+            system.removeForce(0)
+            system.addForce(outer)
+
+    simulation = simulate(case, frames, platform=platform, edit=edit)
+    simulation.step(1)
+    expected = present(simulation, case)[0].positions
+    expected[:, :2] %= case.cell.diagonal()[:2]
+    assert frames.positions == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_slab_is_whole_in_a_pdb_file(tmp_path):
+    case, topology = straddling_slab(), app.Topology()
+    chain = topology.addChain()
+    for name in case.species:
+        topology.addAtom(name, app.Element.getBySymbol(name), topology.addResidue(name, chain))
+    simulation = simulate(case, app.PDBReporter(str(tmp_path / "slab.pdb"), 1), topology=topology)
+    simulation.step(1)
+    simulation.reporters.clear()
+    written = plain(app.PDBFile(str(tmp_path / "slab.pdb")).getPositions(asNumpy=True)) / ANGSTROM
+    assert written[:, 2] == pytest.approx(present(simulation, case)[0].positions[:, 2], abs=1e-3)

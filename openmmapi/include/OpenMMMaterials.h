@@ -3,6 +3,7 @@
 #define OPENMM_MATERIALS_H
 
 #include "openmm/materials/ChargedPairForce.h"
+#include "openmm/materials/Contexts.h"
 #include "openmm/materials/EAMForce.h"
 #include "openmm/materials/Plugins.h"
 

@@ -213,7 +213,6 @@ void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *prev
     if (previous && previous->fieldRevision == revision &&
         mat_field_suits_charges(previous->field.get(), lowest.data(), highest.data())) {
         snapshot.field = previous->field;
-        model.pair = snapshot.field.get();
     } else {
         const auto names = toCStrings(typeNames);
         MatPairSettings settings{};
@@ -229,9 +228,9 @@ void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *prev
         settings.lowest_charge = lowest.data();
         settings.highest_charge = highest.data();
         snapshot.field = createField(settings, terms, typeIndices);
-        model.pair = snapshot.field.get();
-        require(mat_check_type_spelling, &model);
     }
+    model.pair = snapshot.field.get();
+    require(mat_check_term_types, &model);
 }
 
 } // namespace OpenMMMaterials

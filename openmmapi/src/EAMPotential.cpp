@@ -28,6 +28,14 @@ EAMPotential EAMPotential::zhou2004(const vector<string> &elements) {
     return EAMPotential(require(mat_eam_zhou2004, toCStrings(elements).data(), countOf(elements)));
 }
 
+EAMPotential EAMPotential::withZBL(double inner, double outer, const vector<int> &atomicNumbers) const {
+    if (!atomicNumbers.empty() && countOf(atomicNumbers) != core->tables.num_elements)
+        throw OpenMM::OpenMMException("There are " + std::to_string(atomicNumbers.size()) + " atomic numbers for " +
+                                      std::to_string(core->tables.num_elements) + " elements.");
+    const int *given = atomicNumbers.empty() ? nullptr : atomicNumbers.data();
+    return EAMPotential(require(mat_eam_with_zbl, core.get(), inner, outer, given));
+}
+
 void EAMPotential::write(const string &path) const {
     require(mat_eam_write, core.get(), path.c_str());
 }

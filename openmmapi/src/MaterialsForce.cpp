@@ -95,7 +95,12 @@ TypeName MaterialsForce::getType(int particle) const {
 
 void MaterialsForce::setType(int particle, const TypeName &name) {
     require(mat_check_index, "particle", particle, getNumParticles());
-    types[particle] = name ? findType(*name) : MAT_NO_TYPE;
+    const int type = name ? findType(*name) : MAT_NO_TYPE;
+    if (type == types[particle])
+        return;
+    typeChanged.resize(types.size());
+    typeChanged[particle] = true;
+    types[particle] = type;
 }
 
 void MaterialsForce::updateParametersInContext(Context &context) {

@@ -1,4 +1,5 @@
 #include "MaterialsForceImpl.h"
+#include "Caller.h"
 #include "Checks.h"
 #include "core/faults.h"
 #include "core/pme_mesh.h"
@@ -20,6 +21,8 @@ void choosePmeGrid(MatModel &model, const System &system) {
 
 } // namespace
 
+thread_local bool forcesAreUnwanted = false;
+
 MaterialsForceImpl::MaterialsForceImpl(const MaterialsForce &owner)
     : owner(owner), ownerSerialNumber(MaterialsForce::getSerialNumber(&owner)) {
     forceGroup = owner.getForceGroup();
@@ -29,6 +32,9 @@ std::unique_ptr<const Snapshot> MaterialsForceImpl::takeSnapshot(const System &s
     auto next = std::make_unique<Snapshot>();
     MatModel &model = next->model;
     next->types = owner.types;
+    next->typeNames = owner.typeNames;
+    next->typeChanged = owner.typeChanged;
+    next->typeChanged.resize(next->typeChanged.empty() ? 0 : next->types.size());
     model.types = next->types.data();
     model.num_particles = countOf(next->types);
     std::copy_n(owner.periodic.begin(), 3, model.periodic);
@@ -48,8 +54,7 @@ void MaterialsForceImpl::initialize(ContextImpl &context) {
     created.getAs<MaterialsKernel>().setModel(context, first->model);
     snapshot = std::move(first);
     kernel = created;
-    nesting.emplace(context);
-    steps.initialize(context.getSystem());
+    nesting.emplace(*this, context);
 }
 
 void MaterialsForceImpl::updateParameters(ContextImpl &context) {
@@ -59,53 +64,49 @@ void MaterialsForceImpl::updateParameters(ContextImpl &context) {
     context.systemChanged();
 }
 
-void MaterialsForceImpl::updateContextState(ContextImpl &context, bool & /*forcesInvalid*/) {
-    steps.arm(context);
-    hindsight.forget();
-}
-
-MatTotals MaterialsForceImpl::evaluate(ContextImpl &context, MatRequest request) {
+/** An outer force may give an overflowing force no weight, so only the velocities after the step tell if it did harm.
+ */
+void MaterialsForceImpl::refuseRunaway() {
     ContextImpl &outermost = nesting->getOutermost();
-    hindsight.review(outermost, snapshot->model);
-    if (!request.forces)
-        return getKernel().evaluate(outermost, request);
-    const bool stepped = std::exchange(lastStepCount, outermost.getStepCount()) < outermost.getStepCount();
-    const bool unannounced = steps.mayMissStep(context);
-    request.moving = request.dynamics || (stepped && (unannounced || &outermost != &context));
-    const MatTotals totals = getKernel().evaluate(outermost, request);
-    if (request.dynamics)
-        require(mat_refuse_hazards, &snapshot->model, &totals.hazards);
-    hindsight.note(outermost, totals.hazards, unannounced);
-    return totals;
+    if (!innerOverflow.overflowed || outermost.getStepCount() == innerOverflowStep)
+        return;
+    const MatHazards overflow = std::exchange(innerOverflow, {});
+    std::vector<Vec3> velocities;
+    outermost.getVelocities(velocities);
+    if (mat_has_runaway(reinterpret_cast<const double(*)[3]>(velocities.data()), countOf(velocities)))
+        require(mat_refuse_hazards, &snapshot->model, &overflow);
 }
 
 double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includeForces, bool includeEnergy,
                                                int groups) {
     hasPositions = true;
+    if (!(static_cast<unsigned>(groups) >> forceGroup & 1U) || !(includeForces || includeEnergy))
+        return 0;
+    refuseRunaway();
+    ContextImpl &outermost = nesting->getOutermost();
+    const Caller caller = findCaller();
     MatRequest request{};
     request.forces = includeForces;
     request.energy = includeEnergy;
-    request.dynamics = steps.isDynamics(context, includeForces, includeEnergy);
-    if (!(static_cast<unsigned>(groups) >> forceGroup & 1U) || !(includeForces || includeEnergy))
-        return 0;
-    try {
-        const MatTotals totals = evaluate(context, request);
-        return includeEnergy ? totals.energy : 0;
-    } catch (...) {
-        // The step is abandoned, maybe by another of our forces, and the user may well minimize next.
-        for (ForceImpl *impl : context.getForceImpls())
-            if (auto *ours = dynamic_cast<MaterialsForceImpl *>(impl)) {
-                ours->steps.disarm();
-                ours->hindsight.forget();
-            }
-        throw;
+    request.moving = includeForces && caller == Caller::Integrator;
+    request.dynamics = request.moving && &outermost == &context;
+    const MatTotals totals = getKernel().evaluate(outermost, request);
+    if (request.dynamics) {
+        require(mat_refuse_hazards, &snapshot->model, &totals.hazards);
+    } else if (request.moving && totals.hazards.overflowed) {
+        mat_note_overflow(&innerOverflow, totals.hazards.particle);
+        innerOverflowStep = outermost.getStepCount();
+    } else if (caller == Caller::User && !forcesAreUnwanted) {
+        require(mat_refuse_clipped_force, &totals.hazards);
     }
+    return includeEnergy ? totals.energy : 0;
 }
 
 MatTotals MaterialsForceImpl::measure(ContextImpl &context, const MatRequest &request) {
     if (!hasPositions)
         context.calcForcesAndEnergy(false, false, 0); // computes nothing, but throws if positions were never set
-    return evaluate(context, request);
+    refuseRunaway();
+    return getKernel().evaluate(nesting->getOutermost(), request);
 }
 
 } // namespace OpenMMMaterials

@@ -1,10 +1,9 @@
 #ifndef OPENMM_MATERIALS_FORCE_IMPL_H
 #define OPENMM_MATERIALS_FORCE_IMPL_H
 
-#include "Hindsight.h"
 #include "Snapshot.h"
-#include "StepDetector.h"
 #include "openmm/Kernel.h"
+#include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/ForceImpl.h"
 #include "openmm/materials/MaterialsForce.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
@@ -13,6 +12,9 @@
 
 namespace OpenMMMaterials {
 
+/** Set while a State is made that holds no forces. OpenMM may compute them all the same, for the kinetic energy. */
+extern thread_local bool forcesAreUnwanted;
+
 /** Joins either force to a platform's kernel, within one Context. */
 class MaterialsForceImpl : public OpenMM::ForceImpl {
 public:
@@ -20,8 +22,6 @@ public:
 
     void initialize(OpenMM::ContextImpl &context) override;
     const OpenMM::Force &getOwner() const override { return owner; }
-    using ForceImpl::updateContextState;
-    void updateContextState(OpenMM::ContextImpl &context, bool &forcesInvalid) override;
     double calcForcesAndEnergy(OpenMM::ContextImpl &context, bool includeForces, bool includeEnergy,
                                int groups) override;
     std::map<std::string, double> getDefaultParameters() override { return {}; }
@@ -32,22 +32,22 @@ public:
     /** Evaluates outside OpenMM's own force evaluation, leaving the Context's forces as they are. */
     MatTotals measure(OpenMM::ContextImpl &context, const MatRequest &request);
 
+    const Snapshot &getSnapshot() const { return *snapshot; }
     MaterialsKernel &getKernel() { return kernel.getAs<MaterialsKernel>(); }
     int getNumParticles() const { return snapshot->model.num_particles; }
     long long getOwnerSerialNumber() const { return ownerSerialNumber; }
 
 private:
     std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;
-    MatTotals evaluate(OpenMM::ContextImpl &context, MatRequest request);
+    void refuseRunaway();
 
     const MaterialsForce &owner;
     const long long ownerSerialNumber;
     std::unique_ptr<const Snapshot> snapshot; // declared before the kernel, which points into it
     OpenMM::Kernel kernel;
     std::optional<Nesting> nesting;
-    StepDetector steps;
-    Hindsight hindsight;
-    long long lastStepCount = 0; // at the last evaluation of forces
+    MatHazards innerOverflow{}; // met during the step `innerOverflowStep`, inside a CustomCVForce or an ATMForce
+    long long innerOverflowStep = 0;
     bool hasPositions = false;
 };
 

@@ -2,8 +2,8 @@
 #include "openmm/internal/ATMForceImpl.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/CustomCVForceImpl.h"
+#include <algorithm>
 #include <mutex>
-#include <set>
 
 using namespace OpenMM;
 
@@ -12,7 +12,7 @@ namespace {
 
 struct LiveNestings {
     std::mutex mutex;
-    std::set<Nesting *> all;
+    std::vector<Nesting *> all;
 };
 
 LiveNestings &liveNestings() {
@@ -29,16 +29,27 @@ template <class Impl> bool holds(const ForceImpl *candidate, const System *syste
 
 } // namespace
 
-Nesting::Nesting(ContextImpl &context) : outermost(&context), outermostSystem(&context.getSystem()) {
+Nesting::Nesting(const MaterialsForceImpl &force, ContextImpl &context)
+    : force(force), outermost(&context), outermostSystem(&context.getSystem()) {
     LiveNestings &live = liveNestings();
     std::lock_guard lock(live.mutex);
-    live.all.insert(this);
+    live.all.push_back(this);
 }
 
 Nesting::~Nesting() {
     LiveNestings &live = liveNestings();
     std::lock_guard lock(live.mutex);
-    live.all.erase(this);
+    live.all.erase(std::find(live.all.begin(), live.all.end(), this));
+}
+
+std::vector<const MaterialsForceImpl *> Nesting::findForces(const ContextImpl &outermost) {
+    LiveNestings &live = liveNestings();
+    std::lock_guard lock(live.mutex);
+    std::vector<const MaterialsForceImpl *> forces;
+    for (const Nesting *nesting : live.all)
+        if (nesting->outermost == &outermost)
+            forces.push_back(&nesting->force);
+    return forces;
 }
 
 void Nesting::adoptInnerContexts(ContextImpl &outer) {

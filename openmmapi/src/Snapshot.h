@@ -3,6 +3,7 @@
 
 #include "core/model.h"
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace OpenMMMaterials {
@@ -14,6 +15,8 @@ struct Snapshot {
     std::shared_ptr<const MatPairField> field;
     long long fieldRevision = 0;
     std::vector<int> types;
+    std::vector<std::string> typeNames;
+    std::vector<char> typeChanged;
     std::vector<double> charges;
     std::vector<MatException> exceptions;
 };

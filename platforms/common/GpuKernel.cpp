@@ -111,6 +111,11 @@ void GpuKernel::allocate(MatArray id, size_t bytes) {
     arrays[id] = std::move(array);
 }
 
+void GpuKernel::signal(const ComputeEvent &event) {
+    event->enqueue();
+    flush();
+}
+
 void GpuKernel::steer(MatQueueStep step) {
     if (!sideQueue) {
         forked = compute.createEvent();
@@ -120,16 +125,16 @@ void GpuKernel::steer(MatQueueStep step) {
     }
     if (step == MAT_QUEUE_FORK) {
         mainQueue = compute.getCurrentQueue();
-        forked->enqueue();
+        signal(forked);
     } else if (step == MAT_QUEUE_ASIDE) {
         forked->queueWait(sideQueue);
         compute.setCurrentQueue(sideQueue);
     } else if (step == MAT_QUEUE_MARK) {
-        marked->enqueue();
+        signal(marked);
     } else if (step == MAT_QUEUE_AWAIT) {
         marked->queueWait(sideQueue);
     } else if (step == MAT_QUEUE_JOIN) {
-        joined->enqueue();
+        signal(joined);
         compute.setCurrentQueue(mainQueue);
         joined->queueWait(mainQueue);
     } else {
@@ -170,6 +175,9 @@ void GpuKernel::bindContextArrays() {
 }
 
 MatTotals GpuKernel::evaluate(ContextImpl &outermost, const MatRequest &request) {
+    // With several devices, a thread of OpenMM's clears the forces and runs its own kernels, and it switches queues.
+    if (compute.getNumContexts() > 1)
+        compute.getWorkThread().flush();
     const ContextSelector selector(compute);
     bindContextArrays();
     Vec3 box[3];

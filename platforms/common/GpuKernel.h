@@ -36,9 +36,12 @@ protected:
     virtual double readStamp(int index) = 0;
     virtual const MatMirror *readMirror(int serial) = 0;
     virtual void record(MatQueueStep) {}
+    /** Submits what the current queue holds, which another queue is about to wait for. */
+    virtual void flush() {}
 
 private:
     MatDevice describeDevice();
+    void signal(const OpenMM::ComputeEvent &event);
     void bindContextArrays();
     void allocate(MatArray id, size_t bytes);
     void steer(MatQueueStep step);

@@ -6,6 +6,9 @@
 /* Positions are floats from a brick's center, and stay precise up to this width. */
 static const double WIDEST = 8;
 
+/* Along one axis, so that each brick of a periodic box has a 64-bit key of its own. */
+static const double MOST_PERIODIC_BRICKS = 1 << 21;
+
 /* Tiles vary, so the typical one should leave this share of a block's threads busy. */
 static const double FILL = 0.9;
 
@@ -127,7 +130,7 @@ MatBrickPlan mat_plan_bricks(const MatBox *box, const MatBrickDemand *demand) {
         for (int k = 0; k < 3; k++) {
             double count = floor(cell.heights[k] / plan.open_width) + (trial >> k & 1);
             count = fmax(fmin(count, floor(cell.heights[k] / narrowest)), 1);
-            plan.counts[k] = box->periodic[k] ? (int)fmin(count, MAT_OPEN_BRICKS) : MAT_OPEN_BRICKS;
+            plan.counts[k] = box->periodic[k] ? (int)fmin(count, MOST_PERIODIC_BRICKS) : MAT_OPEN_BRICKS;
             heights[k] = box->periodic[k] ? cell.heights[k] / plan.counts[k] : plan.open_width;
             bricks *= plan.counts[k];
         }

@@ -146,12 +146,14 @@ static void note_hazard(MatHazards *hazards, const MatFault *fault) {
     if (fault->kind == MAT_FAULT_COLLAPSE)
         mat_note_collapse(hazards, fault->particles[0], fault->particles[1], fault->distance);
     else if (fault->kind == MAT_FAULT_OVERFLOW)
-        mat_note_overflow(hazards, fault->particles[0]);
+        mat_note_overflow(hazards, fault->particles[0]), hazards->clipped = true;
 }
 
 static bool describe_fault(const MatModel *model, const MatFault *fault, MatError *error) {
     if (fault->kind == MAT_FAULT_COORDINATE)
         return mat_fault_coordinate(fault->particles[0], error);
+    if (fault->kind == MAT_FAULT_FAR_OUT)
+        return mat_fault_far_out(fault->particles[0], error);
     if (fault->kind == MAT_FAULT_COINCIDENT)
         return mat_fault_coincident(fault->particles[0], fault->particles[1], error);
     MatHazards hazards = {0};

@@ -141,7 +141,7 @@ static void reserve_arrays(MatNeighbors *neighbors, MatGpu *gpu, const MatStagin
     double occupied = settings->members / fmax(neighbors->demand.density * neighbors->lattice.volume, 1);
     double slots = fmin(bricks, fmax(4 * occupied + 64, neighbors->least_slots));
     settings->slots = slots < bricks ? (int)slots | 1 : (int)slots;
-    mat_gpu_check(gpu, slots * (MAT_SUBCELLS + 1) < INT_MAX ||
+    mat_gpu_check(gpu, slots * MAT_BRICK_INTS < INT_MAX ||
                            mat_fail(&gpu->error, "The atoms are scattered too thinly for a GPU's cell lists."));
 
     int capacity = halo_capacity_for(neighbors);
@@ -154,7 +154,7 @@ static void reserve_arrays(MatNeighbors *neighbors, MatGpu *gpu, const MatStagin
     size_t members = settings->members, particles = settings->particles, real = mat_gpu_real_size(gpu);
     size_t chunk_bytes = (size_t)MAT_GROUP * MAT_CHUNK * (neighbors->wide ? sizeof(uint32_t) : sizeof(uint16_t));
     mat_gpu_reserve(gpu, MAT_ARRAY_keys, settings->slots * sizeof(mm_ulong));
-    mat_gpu_reserve(gpu, MAT_ARRAY_starts, (size_t)settings->slots * (MAT_SUBCELLS + 1) * sizeof(int));
+    mat_gpu_reserve(gpu, MAT_ARRAY_starts, (size_t)settings->slots * MAT_BRICK_INTS * sizeof(int));
     mat_gpu_reserve(gpu, MAT_ARRAY_tile_of, settings->slots * sizeof(int));
     mat_gpu_reserve(gpu, MAT_ARRAY_tiles, settings->slots * sizeof(MatTile));
     mat_gpu_reserve(gpu, MAT_ARRAY_shifts, settings->images * 4 * real);

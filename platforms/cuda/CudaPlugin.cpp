@@ -19,6 +19,10 @@ void check(CUresult result, const char *action) {
 class CudaMaterialsKernel : public GpuKernel {
 public:
     CudaMaterialsKernel(const Platform &platform, CudaContext &cuda) : GpuKernel(platform, cuda), cuda(cuda) {
+        if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < 6)
+            throw OpenMMException(
+                "OpenMM-Materials needs an NVIDIA GPU of compute capability 6.0 (Pascal) or later for "
+                "CUDA, and this one is older. Choose the OpenCL or the CPU platform.");
         const ContextSelector selector(cuda);
         check(cuMemHostAlloc(reinterpret_cast<void **>(&mirror), sizeof *mirror, CU_MEMHOSTALLOC_DEVICEMAP),
               "allocate pinned memory");
@@ -59,7 +63,8 @@ private:
     MatDeviceLimits getLimits() override {
         limits.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
         limits.most_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-        limits.block_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+        limits.block_shared_bytes = std::max(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                                             attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
         limits.processor_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
         limits.reserved_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
         limits.cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
@@ -135,9 +140,10 @@ private:
 
     const MatMirror *readMirror(int serial) override {
         // Watching the mirror lets the host go on while the kernel that wrote it is still running. Asking the stream
-        // now and then notices a kernel that failed.
+        // now and then notices a kernel that failed. With UseBlockingSync, the user has asked that no core spin.
         const volatile int &signal = mirror->signal;
-        CUresult state = serial < 0 ? cuStreamSynchronize(cuda.getCurrentStream()) : CUDA_ERROR_NOT_READY;
+        const bool sleeps = serial < 0 || cuda.getEventFlags() & CU_EVENT_BLOCKING_SYNC;
+        CUresult state = sleeps ? cuStreamSynchronize(cuda.getCurrentStream()) : CUDA_ERROR_NOT_READY;
         for (unsigned spins = 1; state == CUDA_ERROR_NOT_READY && signal / MAT_SIGNAL_SERIAL != serial; spins++)
             if (spins % (1 << 18) == 0)
                 state = cuStreamQuery(cuda.getCurrentStream());

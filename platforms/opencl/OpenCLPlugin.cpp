@@ -75,6 +75,8 @@ private:
               "launch a kernel");
     }
 
+    void flush() override { check(clFlush(opencl.getQueue()()), "submit a kernel"); }
+
     // OpenMM's queue does not keep times, so this waits for it and reads the host's clock.
     void stamp(int index) override {
         check(clFinish(opencl.getQueue()()), "run a kernel");

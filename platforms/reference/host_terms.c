@@ -106,13 +106,6 @@ bool mat_add_self_and_volume_terms(const MatEvaluation *evaluation) {
     return true;
 }
 
-static MatSample polynomial(const double *coefficients, int count, double x) {
-    MatSample sum = {0, 0};
-    for (int k = count - 1; k >= 0; k--)
-        sum = (MatSample){sum.value * x + coefficients[k], sum.slope * x + sum.value};
-    return sum;
-}
-
 MatEamSite mat_eam_site(const MatEamPotential *potential, int element, const MatEamSums *sums) {
     const MatEamTables *tables = &potential->tables;
     MatSample embedding = mat_eam_embedding(potential, element, sums->rho);
@@ -126,7 +119,7 @@ MatEamSite mat_eam_site(const MatEamPotential *potential, int element, const Mat
         site.pair_scale = NAN;
     else if (tables->format == MAT_EAM_CD) {
         double concentration = sums->rho_second / sums->rho;
-        MatSample scale = polynomial(tables->mixing, tables->num_mixing, concentration);
+        MatSample scale = mat_eam_mixing(potential, concentration);
         site.pair_scale = scale.value;
         site.by_rho_second = scale.slope * sums->mixed_pairs / (2 * sums->rho);
         site.by_rho -= concentration * site.by_rho_second;

@@ -3,8 +3,10 @@
 import copy
 import dataclasses
 import gc
+import itertools
 import math
 import pickle
+import sys
 
 import numpy as np
 import openmm as mm
@@ -232,7 +234,7 @@ def test_bad_input_is_refused_and_changes_nothing(eam, pair, action, message):
         lambda eam, pair: om.EAMForce("Cu.eam"),
         lambda eam, pair: om.EAMPotential("Cu.eam"),
         lambda eam, pair: eam.addParticles("Cu"),
-        lambda eam, pair: eam.addParticles([0, 1]),
+        lambda eam, pair: eam.addParticles([0.0, 1.0]),
         lambda eam, pair: eam.getParticleElement(0.5),
         lambda eam, pair: eam.getVirial(mm.System()),
         lambda eam, pair: eam.setPeriodicAxes("p", "p", "f"),
@@ -271,6 +273,7 @@ def test_debye_needs_its_screening_length(pair):
 
 def test_a_misspelled_type_is_refused_but_an_unused_one_is_not(pair):
     pair.addPairTerm("Na", "K", om.ZBL(11, 19))
+    pair.addPairTerm("Na", "Na", om.Morse(0, 10, 0.3))
     assert energy(dimer(copy.deepcopy(pair))) == pytest.approx(-138.93545764438 / 0.25)
     pair.addPairTerm("Na", "CL ", om.ZBL(11, 17))
     with pytest.raises(mm.OpenMMException, match=r"'CL '.*'Cl'"):
@@ -340,3 +343,54 @@ def test_a_context_outlives_a_force_that_was_removed(eam):
     before = energy(context)
     context.getSystem().removeForce(0)
     assert energy(context) == before
+
+
+def test_ctrl_c_anywhere_in_add_force_frees_nothing_twice():
+    def add_until(last_event, system, force):
+        events = itertools.count()
+
+        def trace(frame, _event, _argument):
+            frame.f_trace_opcodes = True
+            if next(events) == last_event:
+                raise KeyboardInterrupt
+            return trace
+
+        sys.settrace(trace)
+        try:
+            system.addForce(force)
+        except (KeyboardInterrupt, TypeError):  # the second, if it lands while SWIG reads the pointer
+            return False
+        finally:
+            sys.settrace(None)
+        return True
+
+    for last_event in itertools.count():
+        system, force = mm.System(), om.ChargedPairForce(1)
+        finished = add_until(last_event, system, force)
+        del force
+        assert all(map(om.ChargedPairForce.isinstance, system.getForces()))
+        if finished:
+            break
+    assert last_event > 20
+
+
+def test_types_may_be_integers():
+    force = om.ChargedPairForce(1)
+    force.addParticles(np.array([1, 2, 10]))
+    force.addParticles([2, "2", None])
+    force.setParticleParameters(force.addParticle(np.int32(3)), 4, 0)
+    force.addPairTerm(1, np.int64(2), om.Morse(1, 10, 0.3))
+    assert force.getParticleTypes() == ["1", "2", "10", "2", "2", None, "4"]
+    assert force.getPairTerm(0)[:2] == ("1", "2")
+
+
+@pytest.mark.parametrize("types", [("H", "He"), ("H", "O")])
+def test_terms_of_which_none_applies_are_refused(types):
+    system, force = mm.System(), om.ChargedPairForce(1)
+    for name in types:
+        system.addParticle(1)
+        force.addParticle(name)
+    force.addPairTerm("Mg", "O", om.Morse(1, 10, 0.3))
+    system.addForce(force)
+    with pytest.raises(mm.OpenMMException, match=f"None of the pair terms.*'Mg' and 'O'.*are {', '.join(types)}"):
+        mm.Context(system, mm.VerletIntegrator(0), mm.Platform.getPlatform("Reference"))

@@ -47,6 +47,16 @@ OpenMMMaterials_Status OpenMMMaterials_EAMPotential_create(const MatEamTables *t
     return createPotential(result, [&] { return EAMPotential(*NEED(tables), comment ? comment : ""); });
 }
 
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_withZBL(const OpenMMMaterials_EAMPotential *potential, double inner,
+                                                            double outer, const int *atomicNumbers,
+                                                            int numAtomicNumbers,
+                                                            OpenMMMaterials_EAMPotential **result) {
+    return createPotential(result, [&] {
+        needArray(atomicNumbers, numAtomicNumbers, "atomicNumbers");
+        return NEED(potential)->withZBL(inner, outer, {atomicNumbers, atomicNumbers + numAtomicNumbers});
+    });
+}
+
 void OpenMMMaterials_EAMPotential_destroy(OpenMMMaterials_EAMPotential *potential) {
     delete potential;
 }

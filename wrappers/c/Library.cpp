@@ -1,4 +1,5 @@
 #include "Guard.h"
+#include "core/elements.h"
 #include <cstdio>
 
 using namespace OpenMMMaterials;
@@ -21,6 +22,10 @@ const char *OpenMMMaterials_getLastError(void) {
 
 const char *OpenMMMaterials_getVersion(void) {
     return getVersion();
+}
+
+int OpenMMMaterials_getAtomicNumber(const char *name) {
+    return name ? mat_element_in_name(name) : 0;
 }
 
 OpenMMMaterials_Status OpenMMMaterials_loadPlugins(const char *directory) {

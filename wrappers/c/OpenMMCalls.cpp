@@ -69,7 +69,7 @@ OpenMMMaterials_Status OpenMMMaterials_Context_getState(const OpenMM_Context *co
                                                         bool enforcePeriodicBox, int groups, OpenMM_State **result) {
     return guard([&] {
         NEED(result);
-        State state = toContext(context).getState(types, enforcePeriodicBox, groups);
+        State state = getState(toContext(context), types, enforcePeriodicBox, groups);
         *result = reinterpret_cast<OpenMM_State *>(new State(std::move(state)));
     });
 }

@@ -18,6 +18,9 @@ typedef enum { OpenMMMaterials_Success = 0, OpenMMMaterials_Failure = 1 } OpenMM
 const char *OpenMMMaterials_getLastError(void);
 const char *OpenMMMaterials_getVersion(void);
 
+/* The element that a name such as "Cu" or "Au_1.5" starts with, or 0. */
+int OpenMMMaterials_getAtomicNumber(const char *name);
+
 /* ---- Plugins ---- */
 
 /* Call this once, before creating a Context. A NULL directory means `plugins` beside the library. It succeeds even if
@@ -40,6 +43,10 @@ OpenMMMaterials_Status OpenMMMaterials_EAMPotential_zhou2004(const char *const *
                                                              OpenMMMaterials_EAMPotential **result);
 OpenMMMaterials_Status OpenMMMaterials_EAMPotential_create(const MatEamTables *tables, const char *comment,
                                                            OpenMMMaterials_EAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_EAMPotential_withZBL(const OpenMMMaterials_EAMPotential *potential, double inner,
+                                                            double outer, const int *atomicNumbers,
+                                                            int numAtomicNumbers,
+                                                            OpenMMMaterials_EAMPotential **result);
 void OpenMMMaterials_EAMPotential_destroy(OpenMMMaterials_EAMPotential *potential);
 
 /* Checks the format, counts and grids against the limits, so that a caller can do so before allocating the arrays. */
@@ -197,6 +204,28 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_createExceptionsFromBond
                                                                                   const double coulombScales[3],
                                                                                   const double pairScales[3]);
 
+/* ---- A whole Context ---- */
+
+OpenMMMaterials_Status OpenMMMaterials_Context_getPeriodicAxes(OpenMM_Context *context, bool result[3]);
+OpenMMMaterials_Status OpenMMMaterials_Context_getAppliedForceGroups(const OpenMM_Context *context, int *result);
+
+typedef struct {
+    bool areElements;
+    int numNames, numParticles;
+    const char *const *names;
+    const int *indices;
+    const char *changed; /* NULL if no particle's type has changed */
+} OpenMMMaterials_ParticleTypes;
+
+/* Gives an entry for each of our forces. They are valid until this thread's next call, or an update of the force. */
+OpenMMMaterials_Status OpenMMMaterials_Context_getParticleTypes(OpenMM_Context *context,
+                                                                const OpenMMMaterials_ParticleTypes **result,
+                                                                int *count);
+
+/* For a language binding that cannot adopt a State: does as OpenMMMaterials_Context_getState, into one that exists. */
+OpenMMMaterials_Status OpenMMMaterials_Context_fillState(const OpenMM_Context *context, int types,
+                                                         bool enforcePeriodicBox, int groups, OpenMM_State *state);
+
 /* ---- Guarded calls into OpenMM ----
  * OpenMM's own C wrapper aborts the process on any error. Destroy what these return with OpenMM's functions. */
 
@@ -210,7 +239,8 @@ OpenMMMaterials_Status OpenMMMaterials_Context_setPeriodicBoxVectors(OpenMM_Cont
 OpenMMMaterials_Status OpenMMMaterials_Context_setVelocitiesToTemperature(OpenMM_Context *context, double temperature,
                                                                           int randomSeed);
 
-/* `types` is a sum of OpenMM_State_DataType values, and `groups` a mask of force groups: -1 for all. */
+/* `types` is a sum of OpenMM_State_DataType values, and `groups` a mask of force groups: -1 for all. Positions are
+ * wrapped along periodic axes alone. */
 OpenMMMaterials_Status OpenMMMaterials_Context_getState(const OpenMM_Context *context, int types,
                                                         bool enforcePeriodicBox, int groups, OpenMM_State **result);
 OpenMMMaterials_Status OpenMMMaterials_Integrator_step(OpenMM_Integrator *integrator, int steps);

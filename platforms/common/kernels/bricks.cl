@@ -1,9 +1,10 @@
 /* Addresses space. Bricks tile it, and a hash table holds the occupied ones, so vacuum costs nothing. */
 
-#define STARTS (MAT_SUBCELLS + 1)
+#define STARTS MAT_BRICK_INTS
 #define MOST_PROBES 24
 
-/* Never 0, which marks an empty place. */
+/* 0 marks an empty place. With two or three open axes the key wraps around. MAT_OPEN_BRICKS is chosen so that bricks
+ * within a million of each other never share one then, and two others do with a chance of 2^-64. */
 INLINE mm_ulong brick_key(const Job *job, const int brick[3]) {
     return ((mm_ulong)brick[0] * job->s.bricks[1] + brick[1]) * job->s.bricks[2] + brick[2] + 1;
 }

@@ -2,17 +2,18 @@
 #ifndef MAT_JOB_H
 #define MAT_JOB_H
 
-#define MAT_GROUP 32              /* atoms whose lists are stored together: one warp */
-#define MAT_CHUNK 8               /* list entries read at once, and the number of 16-byte banks in shared memory */
-#define MAT_SUBCELLS 64           /* in a brick */
-#define MAT_THREADS_PER_BRICK 8   /* that turn its counts into starts */
-#define MAT_OPEN_BRICKS (1 << 21) /* along an open axis; atoms beyond the ends belong to the last bricks */
-#define MAT_SAMPLE_STRIDE 512     /* slots between those that a sort samples for disorder */
-#define MAT_SUMS 10               /* an energy and a virial */
-#define MAT_SUM_BLOCKS 256        /* the most blocks that leave partial sums for the host */
-#define MAT_SHARED_HEADER 16      /* bytes of shared memory before a pass's tables */
-#define MAT_LIST_SCRATCH 76       /* ints of shared memory that a group needs to build its lists */
-#define MAT_LIST_WORD_INTS 48     /* and for each word of 32 candidates */
+#define MAT_GROUP 32               /* atoms whose lists are stored together: one warp */
+#define MAT_CHUNK 8                /* list entries read at once, and the number of 16-byte banks in shared memory */
+#define MAT_SUBCELLS 64            /* in a brick */
+#define MAT_THREADS_PER_BRICK 8    /* that turn its counts into starts */
+#define MAT_BRICK_INTS 68          /* in a brick's record: its subcells' starts, their end, and its three coordinates */
+#define MAT_OPEN_BRICKS 2027808485 /* along an open axis; see brick_key. One atom may lie beyond the ends */
+#define MAT_SAMPLE_STRIDE 512      /* slots between those that a sort samples for disorder */
+#define MAT_SUMS 10                /* an energy and a virial */
+#define MAT_SUM_BLOCKS 256         /* the most blocks that leave partial sums for the host */
+#define MAT_SHARED_HEADER 16       /* bytes of shared memory before a pass's tables */
+#define MAT_LIST_SCRATCH 76        /* ints of shared memory that a group needs to build its lists */
+#define MAT_LIST_WORD_INTS 48      /* and for each word of 32 candidates */
 
 /* Why the lists cannot be used. A kernel returns at once if an earlier one has set any of these. */
 #define MAT_STALE 1
@@ -22,9 +23,10 @@
 #define MAT_LISTS_FAILED 16
 
 #define MAT_FAULT_COORDINATE 1
-#define MAT_FAULT_COINCIDENT 2
-#define MAT_FAULT_COLLAPSE 3 /* this and the next are hazards, which only dynamics fails on */
-#define MAT_FAULT_OVERFLOW 4
+#define MAT_FAULT_FAR_OUT 2
+#define MAT_FAULT_COINCIDENT 3
+#define MAT_FAULT_COLLAPSE 4 /* this and the next are hazards, which only dynamics fails on */
+#define MAT_FAULT_OVERFLOW 5
 #define MAT_HAZARD_KINDS 2
 
 #define MAT_SIGNAL_TROUBLE 1
@@ -46,6 +48,7 @@ typedef struct {
     int trouble, tiles, sorted, largest_subcell, largest_halo, most_words, most_neighbors;
     int top_speed, farthest_stray; /* the bits of floats */
     int scattered;                 /* sampled slots whose atom is sorted far from the next slot's */
+    int far_out, unused;           /* atoms beyond the ends of an open axis */
 } MatBuildReport;
 
 typedef struct {

@@ -63,8 +63,8 @@ INLINE bool can_locate(const Job *job, const double x[3]) {
     return can;
 }
 
-/* Finds the brick that holds x, and x's place in it. */
-INLINE void locate(const Job *job, const double x[3], int brick[3], real g[3]) {
+/* Finds the brick that holds x, and x's place in it. Returns false if x is beyond the last brick of an open axis. */
+INLINE bool locate(const Job *job, const double x[3], int brick[3], real g[3]) {
     AXES(k) {
         double coordinate = brick_coordinate(job, x, k), periods = coordinate * job->s.per_period[k];
         if (job->s.per_period[k] != 0)
@@ -72,6 +72,7 @@ INLINE void locate(const Job *job, const double x[3], int brick[3], real g[3]) {
         brick[k] = (int)fmin(fmax(coordinate + origin_brick(job, k), 0.0), job->s.bricks[k] - 1.0);
         g[k] = (real)(coordinate - (brick[k] - origin_brick(job, k) + 0.5));
     }
+    return fmax(fabs(g[0]), fmax(fabs(g[1]), fabs(g[2]))) < 1;
 }
 
 MAT_KERNEL(bin_atoms) {
@@ -89,15 +90,20 @@ MAT_KERNEL(bin_atoms) {
         return;
     } else {
         choose_anchor(job, slot, particle, x);
-        locate(job, x, brick, g);
+        /* Floats cannot place an atom out there, which does no harm while it is alone. */
+        if (!locate(job, x, brick, g) && atomic_add(&job->status->build.far_out, 1) > 0)
+            raise_fault(job, MAT_FAULT_FAR_OUT, particle, 0, 0);
         place = find_brick(job, brick, true);
     }
     if (place < 0) {
         atomic_or(&job->status->build.trouble, MAT_SORT_FAILED);
         return;
     }
-    int cell = place * STARTS + subcell_at(job, g);
-    job->bins[slot] = make_int2(cell, atomic_add(job->starts + cell, 1));
+    int cell = place * STARTS + subcell_at(job, g), turn = atomic_add(job->starts + cell, 1);
+    job->bins[slot] = make_int2(cell, turn);
+    AXES(k)
+        if (turn == 0)
+            job->starts[place * STARTS + MAT_SUBCELLS + 1 + k] = brick[k];
     job->embedded[slot] = make_real4(g[0], g[1], g[2], 0);
 }
 
@@ -135,11 +141,8 @@ MAT_KERNEL(allocate_tiles) {
         atomic_or(&report->trouble, MAT_OVERCROWDED);
     if (last) {
         GLOBAL MatTile *tile = job->tiles + index;
-        key--;
-        AXES(k) {
-            tile->brick[2 - k] = key % job->s.bricks[2 - k];
-            key /= job->s.bricks[2 - k];
-        }
+        AXES(k)
+            tile->brick[k] = starts[share + 1 + k];
         tile->first = first, tile->count = end - first;
         starts[share] = end;
         job->tile_of[place] = index;

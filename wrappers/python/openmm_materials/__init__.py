@@ -4,6 +4,7 @@ Numbers are in OpenMM's units (nm, kJ/mol, e), and Quantities are accepted where
 """
 
 from . import forcefield as forcefield
+from . import states as states
 from ._library import VERSION as __version__
 from .charged_pair import ChargedPairForce, PairTerm
 from .eam import EAMForce

@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib.util
+import numbers
 import operator
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_longlong, c_void_p
@@ -52,6 +53,16 @@ class Statistics(ctypes.Structure):
     )
 
 
+class ParticleTypes(ctypes.Structure):
+    _fields_ = (
+        ("areElements", c_bool),
+        *((name, c_int) for name in ("numNames", "numParticles")),
+        ("names", POINTER(c_char_p)),
+        ("indices", POINTER(c_int)),
+        ("changed", POINTER(c_bool)),
+    )
+
+
 def _find_folder() -> Path:
     spec = importlib.util.find_spec("_openmm_materials_lib")
     if spec is None or not spec.submodule_search_locations:
@@ -88,6 +99,7 @@ def decode(text: bytes) -> str:
 
 VERSION = decode(_declare("getVersion", c_char_p)())
 plugin_load_failure = _declare("getPluginLoadFailure", c_char_p, c_char_p)
+atomic_number = _declare("getAtomicNumber", c_int, c_char_p)
 force_kind = _declare("Force_getKind", c_int, c_void_p)
 serial_number = _declare("Force_getSerialNumber", c_longlong, c_void_p)
 destroy_potential = _declare("EAMPotential_destroy", None, c_void_p)
@@ -122,12 +134,19 @@ def to_int(value: Any) -> int:
     return number
 
 
+def to_context(context: openmm.Context) -> c_void_p:
+    if not isinstance(context, openmm.Context):
+        raise TypeError(f"Expected an openmm.Context, not {type(context).__name__}.")
+    return c_void_p(int(context.this))
+
+
 def to_bytes(text: Any) -> bytes:
-    """Takes str or bytes, or an openmm.app.Element for its symbol."""
-    text = getattr(text, "symbol", text)
+    """Takes str or bytes, an openmm.app.Element for its symbol, or an integer for its digits."""
+    is_integer = isinstance(text, numbers.Integral) and not isinstance(text, bool)
+    text = str(text) if is_integer else getattr(text, "symbol", text)
     encoded = text.encode() if isinstance(text, str) else text
     if not isinstance(encoded, bytes):
-        raise TypeError(f"Expected a name as a string, not {text!r}.")
+        raise TypeError(f"Expected a name as a string or an integer, not {text!r}.")
     if b"\0" in encoded:
         raise openmm.OpenMMException(f"{text!r} has a null character in it.")
     return bytes(encoded)

@@ -10,7 +10,7 @@ from openmm import unit
 
 from . import _library
 from ._library import address, call, decode, fetch, to_bytes, to_int, to_strings
-from .force import MaterialsForce, encode_names, from_name, to_name
+from .force import MaterialsForce, Name, encode_names, from_name, to_name
 from .forms import FORMS, Expression, PairForm, Tabulated
 from .units import Value, to_array, to_float
 
@@ -20,8 +20,8 @@ _PER_NM = unit.nanometer**-1
 class PairTerm(NamedTuple):
     """The arguments of `ChargedPairForce.addPairTerm`."""
 
-    type1: str
-    type2: str
+    type1: Name
+    type2: Name
     form: PairForm
     cutoff: Value | None
     shift: bool
@@ -31,8 +31,8 @@ class PairTerm(NamedTuple):
 class ChargedPairForce(MaterialsForce, kind=2):
     """Coulomb's law plus short-range terms by pair of types, for ionic solids, melts and glasses.
 
-    Each particle has a charge and a type, which is any name, or None if it takes no part. Terms on one pair add up,
-    and a pair with no term feels only the charges.
+    Each particle has a charge and a type, which is any name or integer, or None if it takes no part. Terms on one
+    pair add up, and a pair with no term feels only the charges.
     """
 
     NoCoulomb, Cutoff, Debye, Wolf, DSF, PME = range(6)
@@ -94,12 +94,12 @@ class ChargedPairForce(MaterialsForce, kind=2):
         """Whether to add the short-range terms past their cutoffs, for a uniform density."""
         self._call("setUseTailCorrection", c_bool(use))
 
-    def addParticle(self, type: str | None, charge: Value = 0.0) -> int:
+    def addParticle(self, type: Name | None, charge: Value = 0.0) -> int:
         """Returns the particle's index."""
         self._call("addParticle", to_name(type), _double(charge, unit.elementary_charge))
         return self.getNumParticles() - 1
 
-    def addParticles(self, types: Iterable[str | None], charges: Value | None = None) -> int:
+    def addParticles(self, types: Iterable[Name | None], charges: Value | None = None) -> int:
         """Adds all of the particles or none, and returns the index of the first."""
         first = self.getNumParticles()
         *encoded, count = encode_names(types)
@@ -115,7 +115,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
         self._call("getParticleParameters", to_int(index), byref(name), byref(charge))
         return from_name(name), unit.Quantity(charge.value, unit.elementary_charge)
 
-    def setParticleParameters(self, index: int, type: str | None, charge: Value) -> None:
+    def setParticleParameters(self, index: int, type: Name | None, charge: Value) -> None:
         self._call("setParticleParameters", to_int(index), to_name(type), _double(charge, unit.elementary_charge))
 
     def getParticleTypes(self) -> list[str | None]:
@@ -126,8 +126,8 @@ class ChargedPairForce(MaterialsForce, kind=2):
 
     def addPairTerm(
         self,
-        type1: str,
-        type2: str,
+        type1: Name,
+        type2: Name,
         form: PairForm,
         cutoff: Value | None = None,
         shift: bool = False,
@@ -147,8 +147,8 @@ class ChargedPairForce(MaterialsForce, kind=2):
     def setPairTerm(
         self,
         index: int,
-        type1: str,
-        type2: str,
+        type1: Name,
+        type2: Name,
         form: PairForm,
         cutoff: Value | None = None,
         shift: bool = False,

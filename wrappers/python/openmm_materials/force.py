@@ -10,9 +10,12 @@ import openmm
 from openmm import unit
 
 from . import _library
-from ._library import NO_TYPE, address, call, fetch, to_bytes, to_int, to_strings
+from ._library import NO_TYPE, address, call, fetch, to_bytes, to_context, to_int, to_strings
 
 Self = TypeVar("Self", bound="MaterialsForce")
+
+#: An element or a type. An integer stands for its digits.
+Name = str | int
 
 
 class MaterialsForce(openmm.Force):
@@ -41,9 +44,24 @@ class MaterialsForce(openmm.Force):
 
     @this.setter
     def this(self, pointer: Any) -> None:
-        self._pointer = pointer
+        self._pointer, self._on_offer = pointer, False
         self._address = c_void_p(int(pointer))
         self._serial_number = _library.serial_number(self._address)
+
+    @property
+    def thisown(self) -> bool:
+        """Whether a System may take the force.
+
+        `addForce` reads this, takes the force, and only then clears it. Ctrl-C in between would leave the force with
+        two owners, so Python gives it up as soon as it is asked.
+        """
+        self._on_offer |= self.this.own(False)
+        return self._on_offer
+
+    @thisown.setter
+    def thisown(self, owned: bool) -> None:
+        self._on_offer = False
+        self.this.own(owned)
 
     def _handle(self) -> c_void_p:
         if _library.serial_number(self._address) != self._serial_number:
@@ -69,6 +87,8 @@ class MaterialsForce(openmm.Force):
         found = cls._class_of(force)
         if found is None:
             raise TypeError(f"This is not a living {cls.__name__}. If its System is gone, so is the force.")
+        if isinstance(force, cls):
+            return force
         result: Self = object.__new__(found)
         result.this = force.this
         return result
@@ -89,9 +109,8 @@ class MaterialsForce(openmm.Force):
     def _attributes(self) -> dict[str, Any]:
         """Those that a user or a subclass added."""
         self._handle()
-        return {
-            key: value for key, value in vars(self).items() if key not in ("_pointer", "_address", "_serial_number")
-        }
+        own = ("_pointer", "_on_offer", "_address", "_serial_number")
+        return {key: value for key, value in vars(self).items() if key not in own}
 
     def __repr__(self) -> str:
         alive = _library.serial_number(self._address) == self._serial_number
@@ -112,7 +131,7 @@ class MaterialsForce(openmm.Force):
 
     def updateParametersInContext(self, context: openmm.Context) -> None:
         """Copies everything but the force group to the Context. If it raises, the Context is unchanged."""
-        call("Force_updateParametersInContext", self._handle(), _context(context))
+        call("Force_updateParametersInContext", self._handle(), to_context(context))
 
     def getVirial(self, context: openmm.Context) -> unit.Quantity:
         """This force's 3×3 sum of d ⊗ f over pairs, in kJ/mol. It is positive under compression."""
@@ -136,18 +155,18 @@ class MaterialsForce(openmm.Force):
         self, name: str, context: openmm.Context, shape: tuple[int, ...], in_unit: unit.Unit, *arguments: int
     ) -> unit.Quantity:
         values = np.empty(shape)
-        call(name, self._handle(), _context(context), address(values), *arguments)
+        call(name, self._handle(), to_context(context), address(values), *arguments)
         return unit.Quantity(values, in_unit)
 
     def getStatistics(self, context: openmm.Context) -> dict[str, Any]:
         """list_builds, neighbors_per_atom, atoms_past_table, table_error, bytes, and seconds by phase."""
-        statistics = fetch(_library.Statistics, "Force_getStatistics", self._handle(), _context(context))
+        statistics = fetch(_library.Statistics, "Force_getStatistics", self._handle(), to_context(context))
         result = {name: getattr(statistics, name) for name, _ in statistics._fields_}
         return result | {"seconds": dict(zip(_library.PHASES, statistics.seconds, strict=True))}
 
     def setTimingEnabled(self, context: openmm.Context, enabled: bool) -> None:
         """Starts or stops summing the time of each phase for `getStatistics`. Starting zeroes the times."""
-        call("Force_setTimingEnabled", self._handle(), _context(context), c_bool(enabled))
+        call("Force_setTimingEnabled", self._handle(), to_context(context), c_bool(enabled))
 
     def _type_names(self) -> list[str | None]:
         indices = fetch(POINTER(c_int), "Force_getParticleTypeIndices", self._handle())[: self.getNumParticles()]
@@ -158,13 +177,7 @@ class MaterialsForce(openmm.Force):
         return list(map(names.get, indices))
 
 
-def _context(context: openmm.Context) -> c_void_p:
-    if not isinstance(context, openmm.Context):
-        raise TypeError(f"Expected an openmm.Context, not {type(context).__name__}.")
-    return c_void_p(int(context.this))
-
-
-def to_name(name: str | None) -> bytes | None:
+def to_name(name: Name | None) -> bytes | None:
     return None if name is None else to_bytes(name)
 
 
@@ -172,11 +185,11 @@ def from_name(name: c_char_p) -> str | None:
     return None if name.value is None else _library.decode(name.value)
 
 
-def encode_names(particles: Iterable[str | None]) -> tuple[Any, int, c_void_p, int]:
+def encode_names(particles: Iterable[Name | None]) -> tuple[Any, int, c_void_p, int]:
     """The distinct names and their number, then each particle's index among them and the number of particles."""
     if isinstance(particles, (str, bytes)):
         raise TypeError(f"Expected one name for each particle, as in [{particles!r}] * count.")
-    if isinstance(particles, np.ndarray) and particles.ndim == 1 and particles.dtype.kind in "US":
+    if isinstance(particles, np.ndarray) and particles.ndim == 1 and particles.dtype.kind in "USiu":
         distinct = np.unique(particles)
         names, codes = distinct.tolist(), np.searchsorted(distinct, particles).astype(np.intc)
     else:

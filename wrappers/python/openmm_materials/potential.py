@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from ctypes import POINTER, byref, c_char_p, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_void_p
 from functools import partial
 from typing import Any
 
@@ -139,6 +139,17 @@ class EAMPotential:
             cutoff=cutoff,
             rhoMax=rhoMax,
             atomicNumbers=atomicNumbers,
+        )
+
+    def withZBL(self, inner: Value, outer: Value, atomicNumbers: Sequence[int] | None = None) -> "EAMPotential":
+        """A copy for collision cascades: below `inner` atoms repel by ZBL alone, and past `outer` nothing changes.
+
+        The elements' names give the atomic numbers, unless `atomicNumbers` has one for each.
+        """
+        distances = (c_double(to_float(distance, unit.nanometer)) for distance in (inner, outer))
+        given = [] if atomicNumbers is None else list(map(to_int, atomicNumbers))
+        return self._from_call(
+            "EAMPotential_withZBL", self._handle, *distances, (c_int * len(given))(*given), len(given)
         )
 
     def write(self, path: PathLike) -> None:

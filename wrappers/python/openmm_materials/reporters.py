@@ -1,22 +1,24 @@
 """Reporters for `openmm.app.Simulation`: the pressure tensor, and trajectories with per-atom energy and stress."""
 
-import os
-import weakref
 from collections.abc import Sequence
-from typing import Any, TextIO
+from ctypes import c_bool, c_int
+from typing import Any
 
 import numpy as np
 import openmm
 from numpy.typing import NDArray
 from openmm import app, unit
 
+from ._library import NO_TYPE, fetch, to_context
 from .force import MaterialsForce
+from .record_file import File, RecordFile
+from .species import ParticleTypes, particle_types
 from .units import eV
 
 _BAR_PER_ENERGY_DENSITY = (unit.kilojoule_per_mole / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA).value_in_unit(
     unit.bar
 )
-_SYMBOLS = frozenset(app.Element.getByAtomicNumber(number).symbol for number in range(1, 104))
+_SYMBOLS = ("X", *(app.Element.getByAtomicNumber(number).symbol for number in range(1, 104)))
 
 # These change velocities or the box, and exert no force.
 _EXERT_NO_FORCE = (
@@ -31,9 +33,13 @@ _EXERT_NO_FORCE = (
 _AVERAGE_SITES = (openmm.TwoParticleAverageSite, openmm.ThreeParticleAverageSite)
 
 
+def _applied_groups(context: openmm.Context) -> int:
+    return int(fetch(c_int, "Context_getAppliedForceGroups", to_context(context)).value)
+
+
 def _forces_with_whole_virial(context: openmm.Context, advice: str) -> list[MaterialsForce]:
     """Our forces among those that the integrator applies. Raises if anything else would add to the virial."""
-    system, groups = context.getSystem(), context.getIntegrator().getIntegrationForceGroups()
+    system, groups = context.getSystem(), _applied_groups(context)
     applied = [force for force in system.getForces() if groups >> force.getForceGroup() & 1]
     ours = [MaterialsForce.cast(force) for force in applied if MaterialsForce.isinstance(force)]
     others = [force for force in applied if not MaterialsForce.isinstance(force)]
@@ -56,17 +62,17 @@ def _forces_with_whole_virial(context: openmm.Context, advice: str) -> list[Mate
 class _Reporter:
     _include: tuple[str, ...] = ()
 
-    def __init__(self, file: str | os.PathLike[str] | TextIO, reportInterval: int, append: bool) -> None:
+    def __init__(self, file: File, reportInterval: int, append: bool) -> None:
         if reportInterval < 1 or reportInterval != int(reportInterval):
             raise ValueError(f"reportInterval must be a whole number of steps, at least 1, not {reportInterval!r}.")
         self._interval = int(reportInterval)
-        if isinstance(file, (str, os.PathLike)):
-            self._file: TextIO = open(file, "a" if append else "w", encoding="utf-8")  # noqa: SIM115
-            weakref.finalize(self, self._file.close)
-        else:
-            self._file = file
+        self._file = RecordFile(file, append, self._record_length)
         self._checked: tuple[object, ...] = ()
         self._forces: Sequence[MaterialsForce] = ()
+
+    @staticmethod
+    def _record_length(first_line: bytes) -> int:
+        return 1
 
     def describeNextReport(self, simulation: app.Simulation) -> dict[str, Any]:
         self._check(simulation)
@@ -76,7 +82,7 @@ class _Reporter:
     def _check(self, simulation: app.Simulation) -> None:
         """Refuses before the first step rather than at the first report, and again if the System has changed."""
         system = simulation.system
-        groups = simulation.integrator.getIntegrationForceGroups()
+        groups = _applied_groups(simulation.context)
         now = (simulation.context, system.getNumForces(), system.getNumConstraints(), groups)
         if now != self._checked:
             self._forces = self._choose_forces(simulation.context)
@@ -95,10 +101,10 @@ class PressureReporter(_Reporter):
 
     _COLUMNS = ("Step", "Time (ps)", *(f"P{part} (bar)" for part in ("", "xx", "yy", "zz", "xy", "xz", "yz")))
 
-    def __init__(self, file: str | os.PathLike[str] | TextIO, reportInterval: int, append: bool = False) -> None:
+    def __init__(self, file: File, reportInterval: int, append: bool = False) -> None:
         super().__init__(file, reportInterval, append)
-        if not append or (self._file.seekable() and not self._file.tell()):
-            print("#" + ",".join(f'"{name}"' for name in self._COLUMNS), file=self._file, flush=True)
+        if self._file.is_new:
+            self._file.write("#" + ",".join(f'"{name}"' for name in self._COLUMNS) + "\n")
 
     def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
         return _forces_with_whole_virial(
@@ -116,7 +122,7 @@ class PressureReporter(_Reporter):
             )
         (xx, xy, xz), (_, yy, yz), (_, _, zz) = pressure.tolist()
         values = (state.getTime().value_in_unit(unit.picosecond), (xx + yy + zz) / 3, xx, yy, zz, xy, xz, yz)
-        print(state.getStepCount(), *(f"{value:.10g}" for value in values), sep=",", file=self._file, flush=True)
+        self._file.write(",".join([str(state.getStepCount()), *(f"{value:.10g}" for value in values)]) + "\n")
 
 
 class ExtendedXYZReporter(_Reporter):
@@ -131,7 +137,7 @@ class ExtendedXYZReporter(_Reporter):
 
     def __init__(
         self,
-        file: str | os.PathLike[str] | TextIO,
+        file: File,
         reportInterval: int,
         append: bool = False,
         wrap: bool = True,
@@ -147,38 +153,61 @@ class ExtendedXYZReporter(_Reporter):
         advice = "To write the share of some forces alone, pass them as forces=[...]."
         return self._chosen or _forces_with_whole_virial(context, advice)
 
-    def _species(self, topology: app.Topology) -> list[str]:
-        """A force's name for an atom if that is an element, since it follows swaps; then the Topology's; then any."""
-        columns = [force._type_names() for force in self._forces]
-        if topology.getNumAtoms() == len(columns[0]):
-            elements = [[name if name in _SYMBOLS else None for name in names] for names in columns]
-            columns = [*elements, [atom.element and atom.element.symbol for atom in topology.atoms()], *columns]
-        return ["_".join(next(filter(None, names), "X").split()) for names in zip(*columns, strict=True)]
+    @staticmethod
+    def _record_length(first_line: bytes) -> int:
+        return int(first_line) + 2
 
     def report(self, simulation: app.Simulation, state: openmm.State) -> None:
         self._check(simulation)
         context, forces = simulation.context, self._forces
         box = state.getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.angstrom)
         positions = state.getPositions(asNumpy=True).value_in_unit(unit.angstrom)
-        periodic = np.any([force.getPeriodicAxes() for force in forces], axis=0)
+        periodic = list(fetch(c_bool * 3, "Context_getPeriodicAxes", to_context(context)))
         if self._wrap:
             positions = positions - (np.floor(positions @ np.linalg.inv(box)) * periodic) @ box
         energies = np.sum([force.getParticleEnergies(context).value_in_unit(eV) for force in forces], axis=0)
         virials = np.sum([force.getParticleVirials(context).value_in_unit(eV) for force in forces], axis=0)
         stresses = _voigt(virials) / -np.linalg.det(box)
+        types = particle_types(context)
+        species = _species(simulation.topology, types)
+        names = [column for column in [_type_names(types)] if column != species]
         header = {
             "Lattice": '"' + " ".join(f"{value:.12g}" for value in box.flat) + '"',
-            "Properties": "species:S:1:pos:R:3:energies:R:1:stresses:R:6",
+            "Properties": "species:S:1:pos:R:3:energies:R:1:stresses:R:6" + ":type_name:S:1" * len(names),
             "pbc": '"' + " ".join("T" if axis else "F" for axis in periodic) + '"',
             "Time": f"{state.getTime().value_in_unit(unit.picosecond):.10g}",
             "Step": state.getStepCount(),
             "energy": f"{energies.sum():.12g}",
         }
-        line = "%s" + " %.6f" * 3 + " %.8g" + " %.6e" * 6 + "\n"
+        line = "%s" + " %.6f" * 3 + " %.8g" + " %.6e" * 6 + " %s" * len(names) + "\n"
         columns = np.column_stack([positions, energies, stresses]).T.tolist()
-        rows = "".join(map(line.__mod__, zip(self._species(simulation.topology), *columns, strict=True)))
+        rows = "".join(map(line.__mod__, zip(species, *columns, *names, strict=True)))
         self._file.write(f"{len(positions)}\n{' '.join(f'{key}={value}' for key, value in header.items())}\n{rows}")
-        self._file.flush()
+
+
+def _species(topology: app.Topology, types: list[ParticleTypes]) -> list[str]:
+    """A pair force's types are free names, such as "Os" for a surface oxygen, so they count last."""
+    numbers = np.zeros(len(types[0].indices), int)
+    if topology.getNumAtoms() == len(numbers):
+        numbers[:] = [atom.element.atomic_number if atom.element else 0 for atom in topology.atoms()]
+    for each in types:
+        named = each.atomic_numbers()
+        numbers = each.follow_changes(numbers)
+        if each.are_elements:
+            numbers = np.where(named > 0, named, numbers)
+        elif set(each.names) <= set(_SYMBOLS):
+            numbers = np.where(numbers > 0, numbers, named)
+    return [_SYMBOLS[number] for number in numbers.tolist()]
+
+
+def _type_names(types: list[ParticleTypes]) -> list[str]:
+    """Each particle's name in the first force that it takes part in."""
+    names = np.full(len(types[0].indices), "X", object)
+    for each in reversed(types):
+        words = np.array(["_".join(name.split()) or "_" for name in each.names], object)
+        members = each.indices != NO_TYPE
+        names[members] = words[each.indices[members]]
+    return list(names)
 
 
 def _voigt(tensors: NDArray[np.float64]) -> NDArray[np.float64]:

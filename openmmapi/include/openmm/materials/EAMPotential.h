@@ -23,6 +23,12 @@ public:
     /** The built-in metals of Zhou, Johnson and Wadley (2004). Their cross terms were not fitted to alloys. */
     static EAMPotential zhou2004(const std::vector<std::string> &elements);
 
+    /**
+     * A copy for collision cascades: below `inner` two atoms repel by ZBL alone, and from `outer` on nothing changes.
+     * The elements' names give the atomic numbers, unless there is one here for each.
+     */
+    EAMPotential withZBL(double inner, double outer, const std::vector<int> &atomicNumbers = {}) const;
+
     void write(const std::string &path) const;
 
     std::vector<std::string> getElements() const;

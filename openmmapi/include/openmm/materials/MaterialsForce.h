@@ -93,6 +93,7 @@ private:
     MaterialsForceImpl &getImpl(OpenMM::Context &context) const;
     void checkRoom(OpenMM::Context &context, int numParticles) const;
     std::array<bool, 3> periodic{true, true, true};
+    std::vector<char> typeChanged; /* whether a particle's has, since it was added; empty until one does */
 };
 
 } // namespace OpenMMMaterials

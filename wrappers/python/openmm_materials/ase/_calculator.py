@@ -1,17 +1,19 @@
 """An ASE calculator that keeps one Context for as long as the atoms allow."""
 
-from collections.abc import Sequence
+import os
+import weakref
+from collections.abc import Sequence, Set
 from typing import Any
 
 import numpy as np
 import openmm as mm
 from ase import Atoms
 from ase.calculators import calculator
-from ase.data import chemical_symbols
 from ase.stress import full_3x3_to_voigt_6_stress
 from openmm import unit
 
-from .. import EAMForce, MaterialsForce, getSupportedPlatforms
+from .. import EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms
+from ..platforms import why_no_device
 from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
 from ._frame import Frame
 from ._model import ElementNames, Model, Source
@@ -25,6 +27,15 @@ PRECISIONS = {
 }
 
 
+def _check_platform(name: str | None, precision: str | None) -> None:
+    if name not in (None, *PRECISIONS):
+        raise ValueError(f"The platform must be one of {', '.join(PRECISIONS)}, not {name!r}.")
+    offered = PRECISIONS[name or "CUDA"]
+    if precision not in (None, *offered):
+        where = f" on {name}" if name else ""
+        raise ValueError(f"The precision{where} must be {' or '.join(offered)}, not {precision!r}.")
+
+
 def _choose_platform(num_atoms: int, name: str | None, precision: str | None) -> tuple[mm.Platform, dict[str, str]]:
     small = num_atoms <= SMALL_CELL
     if name is None and small and precision in (None, "double"):
@@ -33,6 +44,8 @@ def _choose_platform(num_atoms: int, name: str | None, precision: str | None) ->
         name = next((name for name in getSupportedPlatforms() if precision in (None, *PRECISIONS[name])), "Reference")
     if precision is None:
         precision = "double" if small and "double" in PRECISIONS[name] else PRECISIONS[name][0]
+    if reason := getPluginLoadFailures().get(name) or why_no_device(name):
+        raise mm.OpenMMException(f"The {name} platform cannot be used. {reason}")
     platform = mm.Platform.getPlatformByName(name)
     return platform, {"Precision": precision} if "Precision" in platform.getPropertyNames() else {}
 
@@ -78,19 +91,27 @@ class Calculator(calculator.Calculator):
         platform: str | mm.Platform | None = None,
         precision: str | None = None,
     ) -> None:
-        if isinstance(platform, mm.Platform):
-            platform = platform.getName()
-        if platform not in (None, *PRECISIONS):
-            raise ValueError(f"The platform must be one of {', '.join(PRECISIONS)}, not {platform!r}.")
-        offered = PRECISIONS[platform or "CUDA"]
-        if precision not in (None, *offered):
-            where = f" on {platform}" if platform else ""
-            raise ValueError(f"The precision{where} must be {' or '.join(offered)}, not {precision!r}.")
-        super().__init__()
-        self._model = Model(model, elements)
-        self._platform, self._precision = platform, precision
-        self._loaded: Atoms | None = None  # what the Context holds
+        self._settings: dict[str, Any] = dict.fromkeys(("model", "elements", "platform", "precision"))
         self.context: mm.Context | None = None
+        super().__init__(model=model, elements=elements, platform=platform, precision=precision)
+
+    def set(self, **changes: Any) -> dict[str, Any]:
+        """Takes the constructor's arguments, and returns those that changed. If it raises, nothing has."""
+        if unknown := changes.keys() - self._settings.keys():
+            raise TypeError(f"The calculator has no setting {min(unknown)!r}. It has {', '.join(self._settings)}.")
+        if isinstance(changes.get("platform"), mm.Platform):
+            changes["platform"] = changes["platform"].getName()
+        settings = self._settings | changes
+        _check_platform(settings["platform"], settings["precision"])
+        self._model = Model(settings["model"], settings["elements"])
+        changed = {name: value for name, value in changes.items() if value != self._settings[name]}
+        self._settings = settings | {"model": self._model.source}
+        self.parameters.clear()
+        self.parameters.update(
+            {name: settings[name] for name in ("elements", "platform", "precision") if settings[name]}
+        )
+        self.reset()
+        return changed
 
     def __getstate__(self) -> dict[str, Any]:
         transient = ("_forces", "_frame")
@@ -102,7 +123,7 @@ class Calculator(calculator.Calculator):
     def reset(self) -> None:
         """Forgets the Context too, so that a function is called again."""
         super().reset()
-        self._loaded = None
+        self._loaded: Atoms | None = None  # what the Context holds
 
     def check_state(self, atoms: Atoms, tol: float = 0) -> list[str]:
         return list(calculator.all_changes) if self.atoms is None else _changes(self.atoms, atoms)
@@ -147,7 +168,7 @@ class Calculator(calculator.Calculator):
             self.context = self._make_context(atoms)
             changes.add("positions")
         else:
-            if "numbers" in changes:
+            if changes & {"numbers", "type"}:
                 self._swap_elements(loaded, atoms)
             if "cell" in changes:
                 self.context.setPeriodicBoxVectors(*self._frame.box.tolist())
@@ -157,7 +178,7 @@ class Calculator(calculator.Calculator):
         self.atoms = self._loaded
         return self.context
 
-    def _needs_new_context(self, loaded: Atoms, atoms: Atoms, changes: set[str]) -> bool:
+    def _needs_new_context(self, loaded: Atoms, atoms: Atoms, changes: Set[str]) -> bool:
         if self._model.is_potential:
             return len(loaded) != len(atoms) or "pbc" in changes
         return bool(changes - {"positions", "cell"})
@@ -166,15 +187,22 @@ class Calculator(calculator.Calculator):
         self._forces: list[Any] = []
         self.context = None  # frees the device's memory first
         system = self._model.make_system(atoms, self._frame, [1.0] * len(atoms))
-        platform, properties = _choose_platform(len(atoms), self._platform, self._precision)
+        platform, properties = _choose_platform(len(atoms), self._settings["platform"], self._settings["precision"])
+        # On a GPU, a Context whose default box is rectangular refuses to be sheared.
+        tilted = self._frame.box.copy()
+        tilted[1, 0] = tilted[1, 0] or 1e-12
+        system.setDefaultPeriodicBoxVectors(*tilted.tolist())
         context = mm.Context(system, mm.VerletIntegrator(0), platform, properties)
+        context.setPeriodicBoxVectors(*self._frame.box.tolist())
+        _WITH_CONTEXTS[id(self)] = self
         self._forces = [MaterialsForce.cast(f) if MaterialsForce.isinstance(f) else f for f in system.getForces()]
         return context
 
     def _swap_elements(self, loaded: Atoms, atoms: Atoms) -> None:
         force: EAMForce = self._forces[0]
-        for index in np.flatnonzero(loaded.numbers != atoms.numbers).tolist():
-            force.setParticleElement(index, self._model.element(chemical_symbols[atoms.numbers[index]]))
+        before, after = map(self._model.particle_names, (loaded, atoms))
+        for index in np.flatnonzero(before != after).tolist():
+            force.setParticleElement(index, after[index])
         force.updateParametersInContext(self.context)
 
     def _sum(self, getter: str, name: str) -> Floats:
@@ -194,3 +222,17 @@ class Calculator(calculator.Calculator):
             raise calculator.PropertyNotImplementedError("Stress needs a volume: give the atoms three cell vectors.")
         rotation = self._frame.rotation
         return np.asarray(full_3x3_to_voigt_6_stress(rotation @ virial @ rotation.T / -volume))
+
+
+_WITH_CONTEXTS: weakref.WeakValueDictionary[int, Calculator] = weakref.WeakValueDictionary()
+
+
+def _abandon_contexts() -> None:
+    """A Context's threads do not survive a fork, so the child would wait forever to use it, or to delete it."""
+    for each in _WITH_CONTEXTS.values():
+        if each.context is not None:
+            each.context.thisown = False
+        each.context = each._loaded = None
+
+
+os.register_at_fork(after_in_child=_abandon_contexts)

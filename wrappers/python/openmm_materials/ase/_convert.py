@@ -1,13 +1,14 @@
 """Atoms to OpenMM's objects and back."""
 
-import numpy as np
 import openmm as mm
 from ase import Atoms, units
 from ase.calculators.singlepoint import SinglePointCalculator
 from ase.constraints import FixAtoms
+from ase.data import chemical_symbols
 from openmm import app, unit
 
 from .. import eV
+from ..states import changed_types
 from ..units import NM_IN_ANGSTROM, Floats
 from ._frame import Frame
 from ._model import ElementNames, Model, Source
@@ -21,14 +22,15 @@ def to_openmm(
 ) -> tuple[mm.System, app.Topology, unit.Quantity]:
     """The System, Topology and positions for an `openmm.app.Simulation`.
 
-    `model` and `elements` are as for `Calculator`. Masses are those of `atoms`, and `FixAtoms` makes them zero, which
-    holds a particle still. The atoms are rotated if OpenMM cannot take their cell as it lies; `to_atoms` undoes that.
+    `model` and `elements` are as for `Calculator`. Masses are the potential's, unless `atoms` have had theirs set, and
+    `FixAtoms` makes them zero, which holds a particle still. The atoms are rotated if OpenMM cannot take their cell as
+    it lies; `to_atoms` undoes that.
     """
-    frame = Frame.of(atoms)
-    system = Model(model, elements).make_system(atoms, frame, _masses(atoms).tolist())
+    frame, maker = Frame.of(atoms), Model(model, elements)
+    system = maker.make_system(atoms, frame, _with_fixed_atoms(maker.masses(atoms), atoms).tolist())
     return (
         system,
-        _topology(atoms, frame),
+        _topology(maker.atomic_numbers(atoms).tolist(), frame.box if atoms.pbc.any() else None),
         unit.Quantity(atoms.positions @ frame.rotation * NM_IN_ANGSTROM, unit.nanometer),
     )
 
@@ -39,7 +41,7 @@ def velocities(atoms: Atoms) -> unit.Quantity:
 
 
 def to_atoms(state: mm.State, original: Atoms) -> Atoms:
-    """A copy of the Atoms given to `to_openmm`, in their orientation, with the State's cell and positions.
+    """A copy of the Atoms given to `to_openmm`, in their orientation, with the State's cell, positions and species.
 
     It takes the State's velocities, energy and forces too, where the State has them.
     """
@@ -51,8 +53,10 @@ def to_atoms(state: mm.State, original: Atoms) -> Atoms:
     box = state.getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.nanometer)
     atoms = original.copy()
     atoms.positions = positions @ back
-    atoms.cell = original.cell.array @ frame.rotation @ np.linalg.solve(frame.box, box) @ back
+    atoms.cell = original.cell.array @ frame.rotation @ frame.deformation_to(box, original.pbc) @ back
     atoms.arrays.pop("momenta", None)
+    for types in changed_types(state):
+        atoms.numbers = types.follow_changes(atoms.numbers)
     has = state.getDataTypes()
     if has & mm.State.Velocities:
         atoms.set_velocities(state.getVelocities(asNumpy=True).value_in_unit(SPEED) @ back / ASE_SPEED)
@@ -66,8 +70,7 @@ def to_atoms(state: mm.State, original: Atoms) -> Atoms:
     return atoms
 
 
-def _masses(atoms: Atoms) -> Floats:
-    masses = np.array(atoms.get_masses(), dtype=float)
+def _with_fixed_atoms(masses: Floats, atoms: Atoms) -> Floats:
     for constraint in atoms.constraints:
         if not isinstance(constraint, FixAtoms):
             raise ValueError(
@@ -77,15 +80,14 @@ def _masses(atoms: Atoms) -> Floats:
     return masses
 
 
-def _topology(atoms: Atoms, frame: Frame) -> app.Topology:
+def _topology(numbers: list[int], box: Floats | None) -> app.Topology:
     """Each atom is a residue of its own, as an ion is."""
     topology = app.Topology()
     chain = topology.addChain()
-    elements = {
-        number: app.Element.getByAtomicNumber(number) if number else None for number in set(atoms.numbers.tolist())
-    }
-    for symbol, number in zip(atoms.get_chemical_symbols(), atoms.numbers.tolist(), strict=True):
+    elements = {number: app.Element.getByAtomicNumber(number) if number else None for number in set(numbers)}
+    for number in numbers:
+        symbol = chemical_symbols[number]
         topology.addAtom(symbol, elements[number], topology.addResidue(symbol, chain))
-    if atoms.pbc.any():
-        topology.setPeriodicBoxVectors([mm.Vec3(*vector) for vector in frame.box.tolist()])
+    if box is not None:
+        topology.setPeriodicBoxVectors([mm.Vec3(*vector) for vector in box.tolist()])
     return topology

@@ -1,5 +1,6 @@
 """OpenMM wants a along x, b in the xy plane and small tilts. ASE allows any cell, and vectors of length zero."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from ase import Atoms
 from ..units import NM_IN_ANGSTROM, Floats
 
 VACUUM = 30.0  # Å, around the atoms along an open axis that has no cell vector
+_TILTS = ((2, 1), (2, 0), (1, 0))  # a box vector and the one that it leans along, in the order of reduction
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,18 @@ class Frame:
         z = x[[1, 2, 0]] * y[[2, 0, 1]] - x[[2, 0, 1]] * y[[1, 2, 0]]
         rotation = np.array([x, y, z]).T
         return cls(rotation, _reduced(np.tril(vectors @ rotation) * NM_IN_ANGSTROM))
+
+    def deformation_to(self, box: Floats, periodic: Sequence[bool]) -> Floats:
+        """The least deformation that takes this lattice to that of a later box.
+
+        A barostat keeps the tilts small by adding one vector to another, which is no deformation at all.
+        """
+        box = box.copy()
+        for row, axis in _TILTS:
+            if periodic[axis]:
+                turns = box[row, axis] / box[axis, axis] - self.box[row, axis] / self.box[axis, axis]
+                box[row] -= np.round(turns) * box[axis]
+        return np.asarray(np.linalg.solve(self.box, box), float)
 
 
 def _normalized(vector: Floats) -> Floats:
@@ -56,7 +70,7 @@ def _box_vectors(atoms: Atoms) -> Floats:
 
 
 def _reduced(box: Floats) -> Floats:
-    for row, axis in ((2, 1), (2, 0), (1, 0)):
+    for row, axis in _TILTS:
         tilt = box[row, axis] / box[axis, axis]
         # A hexagonal cell's tilt is one half, give or take rounding: keep its sign, and clip it.
         box[row] -= np.sign(tilt) * np.ceil(abs(tilt) - 0.5 - 1e-12) * box[axis]

@@ -20,6 +20,7 @@ from .. import (
     getPluginLoadFailures,
     getSupportedPlatforms,
 )
+from ..platforms import why_no_device
 
 SPACING = 0.26  # nm
 SIDE = 8  # atoms along the edge of a simple cubic lattice
@@ -74,6 +75,9 @@ def _print_platforms(supported: list[str]) -> bool:
     failures = getPluginLoadFailures()
     for name, reason in failures.items():
         print(f"  {name:<18}unavailable: {reason}")
+    for name in ("CUDA", "OpenCL"):
+        if name not in (*supported, *failures):
+            print(f"  {name:<18}unavailable: {why_no_device(name)}")
     if own_failures := mm.Platform.getPluginLoadFailures():
         print("\nOpenMM's own plugins that did not load, which is normal without their hardware")
         for reason in own_failures:
