@@ -132,6 +132,12 @@ def melt(job: Job) -> Measurement:
     return bulk(varied(job, a=1.08 * job.workload["a"], start_temperature=11000, warmup=600, dt=0.001))
 
 
+@scenario(*STANDARD_SIZES, workload="mgo_pme")
+def tight_pme(job: Job) -> Measurement:
+    """an Ewald tolerance of 1e-5"""
+    return bulk(varied(job, openmm_ewald_tolerance=1e-5))
+
+
 @scenario("256k", workload="mgo_dsf")
 def short_terms(job: Job) -> Measurement:
     """short-range terms that end, unshifted, at 5.5 Å, as BKS silica's do"""

@@ -19,6 +19,12 @@ function(install_materials_library)
   file(WRITE "${version_file}" "${OpenMM_VERSION}\n")
   install(FILES "${version_file}" DESTINATION ${library_destination})
 
+  # Python reads the functions' argument types from this.
+  configure_file(wrappers/c/OpenMMMaterialsCWrapper.h lib/ COPYONLY)
+  if(SKBUILD)
+    install(FILES wrappers/c/OpenMMMaterialsCWrapper.h DESTINATION ${library_destination})
+  endif()
+
   set(headers include/openmm-materials)
   set_target_properties(OpenMMMaterials PROPERTIES INSTALL_RPATH "${openmm_run_path}")
   install(TARGETS OpenMMMaterials EXPORT OpenMMMaterialsTargets
@@ -29,8 +35,7 @@ function(install_materials_library)
 
   install(DIRECTORY openmmapi/include/ DESTINATION ${headers})
   install(FILES wrappers/c/OpenMMMaterialsCWrapper.h DESTINATION ${headers})
-  install(FILES core/common.h core/eam_potential.h core/model.h core/pair_field.h core/spline.h
-    DESTINATION ${headers}/core)
+  install(DIRECTORY core DESTINATION ${headers} FILES_MATCHING PATTERN "*.h")
 
   set(package lib/cmake/OpenMMMaterials)
   set(config "${PROJECT_BINARY_DIR}/OpenMMMaterialsConfig")

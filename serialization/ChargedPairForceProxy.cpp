@@ -9,11 +9,8 @@ namespace OpenMMMaterials {
 namespace {
 
 // These are the file format, so they are kept apart from the names that messages use.
-const char *const METHODS[] = {"NoCoulomb", "Cutoff", "Debye", "Wolf", "DSF", "PME", "NotChosen"};
-const char *const MIXING_RULES[] = {"NoMixing", "LorentzBerthelot", "Geometric"};
 const char *const FORMS[] = {"LennardJones", "Buckingham", "BornMayerHuggins", "Morse",
-                             "ZBL",          "Tabulated",  "Expression"};
-constexpr int NOT_CHOSEN = ChargedPairForce::PME + 1;
+                             "ZBL",          "Tabulated",  "Expression",       nullptr};
 
 void writeOptional(Node &node, const string &attribute, std::optional<double> value) {
     if (value)
@@ -89,16 +86,8 @@ public:
     ChargedPairForceProxy() : ForceProxy("ChargedPairForce", typeid(ChargedPairForce)) {}
 
 private:
-    void writeForce(const MaterialsForce &base, Node &node) const override {
+    void writeForce(const PluginForce &base, Node &node) const override {
         const auto &force = static_cast<const ChargedPairForce &>(base);
-        write(node, "cutoff", force.getCutoffDistance());
-        node.setStringProperty("method", METHODS[force.hasCoulombMethod() ? force.getCoulombMethod() : NOT_CHOSEN]);
-        writeOptional(node, "damping",
-                      force.hasDampingParameter() ? std::optional(force.getDampingParameter()) : std::nullopt);
-        write(node, "ewaldTolerance", force.getEwaldErrorTolerance());
-        write(node, "dielectric", force.getDielectric());
-        node.setStringProperty("mixing", MIXING_RULES[force.getMixingRule()]);
-        write<int>(node, "tailCorrection", force.getUseTailCorrection());
         Node &types = writeGroup(node, "Types", force.getTypeNames().size());
         for (const string &name : force.getTypeNames())
             writeText(types.createChildNode("Type"), "name", name);
@@ -109,17 +98,9 @@ private:
         writeExceptions(force, node.createChildNode("Exceptions"));
     }
 
-    std::unique_ptr<MaterialsForce> readForce(const Node &node) const override {
+    std::unique_ptr<PluginForce> readForce(const Node &node) const override {
         auto force = std::make_unique<ChargedPairForce>(read<double>(node, "cutoff"));
-        if (const int method = readChoice(node, "method", METHODS); method != NOT_CHOSEN)
-            force->setCoulombMethod(static_cast<ChargedPairForce::CoulombMethod>(method));
-        if (const auto damping = readOptional(node, "damping"))
-            force->setDampingParameter(*damping);
-        force->setEwaldErrorTolerance(read<double>(node, "ewaldTolerance"));
-        force->setDielectric(read<double>(node, "dielectric"));
-        force->setMixingRule(static_cast<ChargedPairForce::MixingRule>(readChoice(node, "mixing", MIXING_RULES)));
-        force->setUseTailCorrection(readFlag(node, "tailCorrection"));
-
+        readPeriodicAxes(node, *force);
         vector<string> names;
         for (const Node &type : readGroup(node, "Types"))
             names.push_back(readText(type, "name"));

@@ -9,7 +9,7 @@ using std::vector;
 namespace OpenMMMaterials {
 namespace {
 
-const char *const FORMATS[] = {"eam", "eam/alloy", "eam/fs", "eam/he", "adp", "eam/cd"};
+const char *const FORMATS[] = {"eam", "eam/alloy", "eam/fs", "eam/he", "adp", "eam/cd", nullptr};
 
 struct Array {
     const char *name;
@@ -111,13 +111,15 @@ public:
     EAMForceProxy() : ForceProxy("EAMForce", typeid(EAMForce)) {}
 
 private:
-    void writeForce(const MaterialsForce &force, Node &node) const override {
-        writePotential(static_cast<const EAMForce &>(force).getPotential(), node.createChildNode("Potential"));
+    void writeForce(const PluginForce &base, Node &node) const override {
+        const auto &force = static_cast<const EAMForce &>(base);
+        writePotential(force.getPotential(), node.createChildNode("Potential"));
         writeParticles(force, node);
     }
 
-    std::unique_ptr<MaterialsForce> readForce(const Node &node) const override {
+    std::unique_ptr<PluginForce> readForce(const Node &node) const override {
         auto force = std::make_unique<EAMForce>(readPotential(node.getChildNode("Potential")));
+        readPeriodicAxes(node, *force);
         const vector<int> types = readParticleTypes(node.getChildNode("Particles"));
         force->addParticles(force->getTypeNames(), types.data(), static_cast<int>(types.size()));
         return force;

@@ -146,13 +146,13 @@ inline bool readFlag(const Node &node, const std::string &attribute) {
     return readAtMost(node, attribute, 1) == 1;
 }
 
-/** The index of the attribute's text among the choices. */
-template <size_t N> int readChoice(const Node &node, const std::string &attribute, const char *const (&choices)[N]) {
+/** The index of the attribute's text among the choices, which end with a null pointer. */
+inline int readChoice(const Node &node, const std::string &attribute, const char *const *choices) {
     const std::string text = node.getStringProperty(attribute);
-    const auto *found = std::find(choices, choices + N, text);
-    if (found == choices + N)
-        refuse(node, attribute, "has the unknown value '" + text + "'");
-    return static_cast<int>(found - choices);
+    for (int index = 0; choices[index]; index++)
+        if (text == choices[index])
+            return index;
+    refuse(node, attribute, "has the unknown value '" + text + "'");
 }
 
 /** A list of child nodes states its length, so that a file that was cut short is noticed. */

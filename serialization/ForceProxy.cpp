@@ -1,27 +1,72 @@
 #include "ForceProxy.h"
-#include "core/model_check.h"
+#include "core/model/model_check.h"
+#include <set>
 
 using OpenMM::OpenMMException;
 
 namespace OpenMMMaterials {
 namespace {
 
-constexpr int FORMAT_VERSION = 1;
+constexpr int FORMAT_VERSION = 2;
 const char *const PERIODIC_ATTRIBUTES[] = {"periodicX", "periodicY", "periodicZ"};
+
+std::set<std::string> &ourTypeNames() {
+    static std::set<std::string> names;
+    return names;
+}
+
+/** Returns the earliest format version that holds them. A later setting is left out while it is at its initial value.
+ */
+int writeSettings(const PluginForce &force, Node &node) {
+    int version = 1;
+    for (const MatSetting *setting = force.getSettingsTable(); setting->name; setting++) {
+        const std::vector<double> value = force.getSetting(setting->name);
+        if (setting->format_version && value == std::vector(value.size(), setting->initial))
+            continue;
+        version = std::max(version, setting->format_version);
+        if (setting->unset && !force.hasBeenSet(setting->name))
+            node.setStringProperty(setting->attribute, setting->unset);
+        else if (setting->kind == MAT_SETTING_CHOICE)
+            node.setStringProperty(setting->attribute, setting->choices[static_cast<int>(value[0])]);
+        else
+            writeList(node, setting->attribute, value.data(), value.size());
+    }
+    return version;
+}
+
+std::vector<double> readSetting(const Node &node, const MatSetting &setting) {
+    if (setting.kind == MAT_SETTING_FLAG)
+        return {static_cast<double>(readFlag(node, setting.attribute))};
+    if (setting.kind == MAT_SETTING_CHOICE)
+        return {static_cast<double>(readChoice(node, setting.attribute, setting.choices))};
+    return readList<double>(node, setting.attribute, mat_setting_size(&setting));
+}
+
+void readSettings(const Node &node, int version, PluginForce &force) {
+    for (const MatSetting *setting = force.getSettingsTable(); setting->name; setting++) {
+        const bool isLeftOut =
+            setting->format_version && setting->format_version != version && !node.hasProperty(setting->attribute);
+        if (!isLeftOut && !(setting->unset && node.getStringProperty(setting->attribute) == setting->unset))
+            force.setSetting(setting->name, readSetting(node, *setting));
+    }
+}
 
 } // namespace
 
 ForceProxy::ForceProxy(const std::string &typeName, const std::type_info &type) : SerializationProxy(typeName) {
     registerProxy(type, this);
+    ourTypeNames().insert(typeName);
+}
+
+bool ForceProxy::isOurs(const std::string &typeName) {
+    return ourTypeNames().count(typeName) > 0;
 }
 
 void ForceProxy::serialize(const void *object, Node &node) const {
-    const auto &force = *static_cast<const MaterialsForce *>(object);
-    write(node, "version", FORMAT_VERSION);
+    const auto &force = *static_cast<const PluginForce *>(object);
+    write(node, "version", writeSettings(force, node));
     writeText(node, "name", force.getName());
     write(node, "forceGroup", force.getForceGroup());
-    for (int axis = 0; axis < 3; axis++)
-        write<int>(node, PERIODIC_ATTRIBUTES[axis], force.getPeriodicAxes()[axis]);
     writeForce(force, node);
 }
 
@@ -32,11 +77,10 @@ void *ForceProxy::deserialize(const Node &node) const {
         if (version < 1)
             refuse(node, "version", "must be at least 1");
         if (version <= FORMAT_VERSION) {
-            std::unique_ptr<MaterialsForce> force = readForce(node);
+            std::unique_ptr<PluginForce> force = readForce(node);
             force->setName(readText(node, "name"));
             force->setForceGroup(read<int>(node, "forceGroup"));
-            force->setPeriodicAxes(readFlag(node, PERIODIC_ATTRIBUTES[0]), readFlag(node, PERIODIC_ATTRIBUTES[1]),
-                                   readFlag(node, PERIODIC_ATTRIBUTES[2]));
+            readSettings(node, version, *force);
             return force.release();
         }
     } catch (const std::exception &exception) {
@@ -48,10 +92,17 @@ void *ForceProxy::deserialize(const Node &node) const {
 }
 
 Node &ForceProxy::writeParticles(const MaterialsForce &force, Node &node) {
+    for (int axis = 0; axis < 3; axis++)
+        write<int>(node, PERIODIC_ATTRIBUTES[axis], force.getPeriodicAxes()[axis]);
     Node &particles = node.createChildNode("Particles");
     write(particles, "count", force.getNumParticles());
     writeRuns(particles, "types", force.getParticleTypeIndices());
     return particles;
+}
+
+void ForceProxy::readPeriodicAxes(const Node &node, MaterialsForce &force) {
+    force.setPeriodicAxes(readFlag(node, PERIODIC_ATTRIBUTES[0]), readFlag(node, PERIODIC_ATTRIBUTES[1]),
+                          readFlag(node, PERIODIC_ATTRIBUTES[2]));
 }
 
 std::vector<int> ForceProxy::readParticleTypes(const Node &particles) {

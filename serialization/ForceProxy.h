@@ -7,7 +7,10 @@
 
 namespace OpenMMMaterials {
 
-/** Stores what both forces share. Files of every earlier version must keep opening: see docs/serialization.md. */
+/**
+ * Stores what all of our forces share: the name, the group and the table of settings. Files of every earlier version
+ * must keep opening: see docs/serialization.md.
+ */
 class ForceProxy : public OpenMM::SerializationProxy {
 public:
     /** Registers itself with OpenMM, so an instance must be static. */
@@ -15,12 +18,18 @@ public:
     void serialize(const void *object, Node &node) const final;
     void *deserialize(const Node &node) const final;
 
-protected:
-    virtual void writeForce(const MaterialsForce &force, Node &node) const = 0;
-    virtual std::unique_ptr<MaterialsForce> readForce(const Node &node) const = 0;
+    /** Whether XML's name for a type is that of one of our forces. */
+    static bool isOurs(const std::string &typeName);
 
+protected:
+    /** These two store the rest. */
+    virtual void writeForce(const PluginForce &force, Node &node) const = 0;
+    virtual std::unique_ptr<PluginForce> readForce(const Node &node) const = 0;
+
+    /** Writes the periodic axes too. */
     static Node &writeParticles(const MaterialsForce &force, Node &node);
     static std::vector<int> readParticleTypes(const Node &particles);
+    static void readPeriodicAxes(const Node &node, MaterialsForce &force);
 };
 
 } // namespace OpenMMMaterials

@@ -1,4 +1,4 @@
-#include "Fields.h"
+#include "ForceProxy.h"
 #include "openmm/System.h"
 #include "openmm/serialization/SerializationProxy.h"
 #include <algorithm>
@@ -12,8 +12,7 @@ const char *const PROMISE = "materialsEndMark", *const END_MARK = "MaterialsEndM
 
 bool holdsOurForce(const Node &node) {
     const std::string none, &type = node.getStringProperty("type", none);
-    return type == "EAMForce" || type == "ChargedPairForce" ||
-           std::any_of(node.getChildren().begin(), node.getChildren().end(), holdsOurForce);
+    return ForceProxy::isOurs(type) || std::any_of(node.getChildren().begin(), node.getChildren().end(), holdsOurForce);
 }
 
 /**

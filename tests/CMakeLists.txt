@@ -25,6 +25,7 @@ add_test_program("${PROJECT_SOURCE_DIR}/examples/c/copper_dynamics.c" OpenMMMate
 # The GPU engine's C on a stand-in device. NVRTC compiles each kernel that it asks for, for the oldest GPU that the
 # plugin supports and for a recent one. That takes NVRTC 12, from NVIDIA's wheel.
 add_test_program("${CMAKE_CURRENT_SOURCE_DIR}/gpu/test_gpu_engine.c" "materials_gpu_engine;materials_core" uploads)
+add_test_program("${CMAKE_CURRENT_SOURCE_DIR}/gpu/test_gpu_planner.c" "materials_gpu_engine;materials_core")
 add_test(NAME test_gpu_kernels_compile COMMAND test_gpu_engine compiles)
 set_tests_properties(test_gpu_kernels_compile PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 find_library(MATERIALS_NVRTC libnvrtc.so.12 HINTS ${nvidia_folders} PATH_SUFFIXES cuda_nvrtc/lib)

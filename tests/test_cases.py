@@ -9,7 +9,7 @@ import pytest
 import openmm_materials as om
 from harness.accuracy import Results
 from harness.cases import Case
-from harness.run import Run
+from harness.run import Run, reference
 from harness.structures import draw, metal
 
 NAMES = [
@@ -85,4 +85,6 @@ def test_every_published_file_matches_reference(platform, share, wild):
                 run.change_to(case).assert_matches_reference()
             except AssertionError as miss:
                 misses.append(f"{path.name} at {spacing} Å: {miss}")
+            except mm.OpenMMException as error:
+                assert "too large for a GPU" in str(error) and np.abs(reference(case).forces).max() > 1.1e6
     assert not misses, "; ".join(misses)

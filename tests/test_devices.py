@@ -10,10 +10,11 @@ import openmm as mm
 import pytest
 
 import openmm_materials as om
-from harness.accuracy import assert_matches
+from harness.accuracy import assert_matches, rms
 from harness.platforms import GPUS, REFERENCE, Platform
-from harness.run import OTHER_GROUP, OUR_GROUP, Run
-from harness.structures import MEDIUM, crystal
+from harness.potentials import FAMILIES
+from harness.run import OTHER_GROUP, OUR_GROUP, Run, reference
+from harness.structures import MEDIUM, SHEAR, crystal, metal
 from openmm_materials import platforms
 
 
@@ -111,3 +112,23 @@ def test_the_installer_chooses_a_compiler_that_the_driver_and_the_gpus_take(tmp_
     result = subprocess.run(script, env=environment, capture_output=True, text=True, check=True)
     assert result.stdout.strip() == chosen
     assert ("CUDA will not be used" in result.stderr) == (not chosen)
+
+
+@pytest.mark.platforms("OpenCL", "CUDA")
+@pytest.mark.parametrize("model", ["alloy", "cd", "adp", "dsf", "pme"])
+def test_halos_that_shared_memory_cannot_hold_are_taken_in_pieces(platform, model, monkeypatch):
+    monkeypatch.setenv("OPENMM_MATERIALS_SHARED_KB", "32")
+    case = crystal(model, 5).strained(SHEAR * (0.88 if model in FAMILIES else 0.7))
+    if case.pair:
+        case = case.with_pair(cutoff=11.0, exceptions=[(i, i + 4, 0.5, 0) for i in range(0, 400, 8)])
+    run = Run(platform, case, mm.VerletIntegrator(0.0005)).heat(3000)
+    run.assert_matches_reference()
+    run.step(40).assert_forces_match_reference()
+    assert rms(run.atom_forces() - reference(run.now()).forces) < 1e-4 * rms(run.atom_forces())
+
+
+@pytest.mark.platforms("OpenCL:single", "CUDA:single")
+def test_a_bad_limit_on_shared_memory_is_named(platform, monkeypatch):
+    monkeypatch.setenv("OPENMM_MATERIALS_SHARED_KB", "64k")
+    with pytest.raises(mm.OpenMMException, match="OPENMM_MATERIALS_SHARED_KB must be a whole number"):
+        Run(platform, metal())

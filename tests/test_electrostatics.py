@@ -1,17 +1,22 @@
 """Coulomb sums against known values and against OpenMM's NonbondedForce."""
 
+from dataclasses import replace
+
 import numpy as np
 import openmm as mm
 import pytest
 
+import openmm_materials as om
 from harness import all_pairs
-from harness.accuracy import assert_matches, rms
-from harness.cases import ANGSTROM, EV, Case
+from harness.accuracy import Results, assert_matches, rms
+from harness.cases import ANGSTROM, EV, MASS, Case
 from harness.platforms import REFERENCE
-from harness.run import OTHER_GROUP, Run, reference
-from harness.structures import SHEAR, all_charges_different, lattice, salt
+from harness.run import OTHER_GROUP, Run, reference, weak_nonbonded_force
+from harness.structures import SHEAR, all_charges_different, lattice, oxide, salt, with_atom_at
 
 MADELUNG = 1.747564594633
+GPA = 160.21766  # in an eV/Å^3
+NO_VIRIALS = dict.fromkeys(["virial", "atom_energies", "atom_virials"])
 OXYGEN = (0.0066, 3.15)
 
 
@@ -121,9 +126,71 @@ def test_an_exception_scales_the_nearest_image_alone(platform):
 
 
 @pytest.mark.one_precision
-def test_pme_refuses_an_open_axis(platform):
+@pytest.mark.parametrize("cutoff", [9.0, 9.7, 10.0, 10.4, 11.0, 12.0])
+def test_the_default_tolerance_gives_an_oxides_pressure_and_forces(platform, cutoff):
+    case = oxide(cutoff=cutoff, ewald_tolerance=om.ChargedPairForce(1).getEwaldErrorTolerance())
+    exact, found = all_pairs.evaluate(case), Run(platform, case).results()
+    assert np.abs(found.virial - exact.virial).max() / np.linalg.det(case.cell) * GPA < 0.05
+    assert rms(found.forces - exact.forces) < 1e-3
+
+
+@pytest.mark.one_precision
+def test_the_energy_has_no_step_where_the_mesh_grows(platform):
+    """With a coarse mesh, so that a step would stand far above the rounding."""
+    case = salt("pme", terms=[], rattle=0.8, ewald_tolerance=2e-2).strained(np.diag([1, 1.002, 1.004]))
+    run, scales = Run(platform, case), np.linspace(1, 1.2, 401)
+    energies = np.array([run.move_to(case.strained(scale * np.eye(3))).energy() for scale in scales])
+    errors = energies * scales - all_pairs.evaluate(case).energy
+    assert np.abs(np.diff(errors)).max() < 0.1 * np.ptp(errors)
+
+
+def polar_slab(axis, **pair):
+    """Rock salt with its anions moved along the open axis."""
+    case = salt("pme", size=2, **pair).strained(SHEAR).but(periodic=tuple(k != axis for k in range(3)))
+    return case.but(positions=case.positions + np.outer(case.charges < 0, 0.7 * np.eye(3)[axis]) - 40)
+
+
+@pytest.mark.parametrize(("axis", "anion"), [(2, -1), (2, -0.9), (0, -1), (1, -1.1)])
+def test_pme_in_a_polar_or_charged_slab(platform, axis, anion):
+    run = Run(platform, polar_slab(axis, charges={"Na": 1, "Cl": anion}))
+    run.assert_matches(all_pairs.evaluate(run.now()))
+
+
+@pytest.mark.one_precision
+def test_pme_in_a_slab_ignores_the_open_vector_and_follows_an_ion_that_leaves(platform):
+    case = polar_slab(2)
+    run = Run(platform, case.but(cell=case.cell * [[1], [1], [0.4]]))
+    for height in (0, 25, 120):
+        run.move_to(with_atom_at(run.case, 0, case.positions[0] - [0, 0, height]))
+        assert_matches(run.energy_and_forces(), replace(all_pairs.evaluate(run.now()), **NO_VIRIALS), platform, "erfc")
+    run.heat(300).step(40).assert_matches_reference()
+
+
+@pytest.mark.one_precision
+def test_pme_refuses_two_open_axes(platform):
     with pytest.raises(mm.OpenMMException, match=r"PME.*(periodic|open)"):
-        Run(platform, salt("pme").but(periodic=(True, True, False))).energy()
+        Run(platform, salt("pme").but(periodic=(False, True, False))).energy()
+
+
+@pytest.mark.parametrize("method", ["none", "dsf", "pme"])
+def test_an_electric_field_pushes_each_charge_and_has_no_virial(platform, method):
+    field = np.array([0.02, -0.1, 0.3])
+    case = salt(method, field=field)
+    run = Run(platform, case.but(positions=case.positions + 30, species=(None, *case.species[1:])))
+    case = run.now()
+    expected, energies = all_pairs.evaluate(case), -case.charges * (case.positions @ field)
+    run.assert_matches(expected + Results(energies.sum(), np.outer(case.charges, field), 0, energies, 0))
+
+
+@pytest.mark.one_precision
+def test_ions_that_drift_in_a_field_conserve_energy(platform):
+    """The NonbondedForce makes a GPU wrap them, which must not change the field's energy."""
+    case = salt("dsf", charges={"Na": 0.1, "Cl": 0.05}, field=(0, 0, 2))
+    run = Run(platform, case, mm.VerletIntegrator(0.001), others=[weak_nonbonded_force(len(case))])
+    start = run.total_energy()
+    drift = run.step(600).now().positions[:, 2] - case.positions[:, 2]
+    assert drift.mean() == pytest.approx(0.075 * 2 * EV * 100 / MASS * 0.6**2 / 2, rel=0.01)
+    assert run.total_energy() == pytest.approx(start, abs=2e-3 * 2 * case.charges @ drift)
 
 
 @pytest.mark.parametrize("method", ["dsf", "pme"])

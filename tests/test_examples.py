@@ -39,6 +39,7 @@ RUNS = {
         {"Young's modulus": (15, 90), "yield stress": (3, 10), "yield strain": (5, 24)},
     ),
     "cascade": ("--cells 8 --energy 200 --time 0.4", {"most vacancies": (3, 60), "energy change": (-3, 3)}),
+    "shell_model": ("--cells 3 --steps 1200", {"lattice constant": (4.19, 4.23), "dielectric constant": (8, 9.5)}),
     "metal_water": ("--water 1.4 --steps 200", {"copper layer spacing": (2.05, 2.15), "first water layer": (2.2, 3.4)}),
 }
 
@@ -66,7 +67,7 @@ def test_no_script_is_left_out():
 def test_example(name, tmp_path):
     options, ranges = RUNS[name]
     assert_figures(run(tmp_path, sys.executable, EXAMPLES / f"{name}.py", *options.split()), ranges)
-    assert name == "uo2" or (tmp_path / f"{name}.png").exists()
+    assert name in ("uo2", "shell_model") or (tmp_path / f"{name}.png").exists()
 
 
 def test_temperature_sweep_on_two_workers(tmp_path, monkeypatch):

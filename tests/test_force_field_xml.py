@@ -94,7 +94,8 @@ def test_water_matches_nonbonded_force(platform):
 
 def test_every_setting_and_form():
     tags = """<ChargedPairForce coulomb="dsf" cutoff="0.9" damping="2.5" dielectric="3" mixing="Geometric"
-                                tailCorrection="True" coulombScales="0 0.25 1" pairScales="0.5 1 1">
+                                tailCorrection="True" electricField="0 -1 2.5"
+                                coulombScales="0 0.25 1" pairScales="0.5 1 1">
       <UseAttributeFromResidue name="charge"/><Atom class="metal"/>
       <Buckingham type1="Cu" type2="Ni" A="1" rho="2" C="3" cutoff="0.5" shift="true"/>
       <BornMayerHuggins type1="Ni" type2="Cu" A="1" rho="2" sigma="3" C="4" D="5" switch="0.7"/>
@@ -118,6 +119,7 @@ def test_every_setting_and_form():
     expected.setDielectric(3)
     expected.setMixingRule(expected.Geometric)
     expected.setUseTailCorrection(True)
+    expected.setElectricField([0, -1, 2.5])
     system = create(tags)
     assert mm.XmlSerializer.serialize(ours(system)[0]) == mm.XmlSerializer.serialize(expected)
 

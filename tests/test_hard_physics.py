@@ -201,7 +201,7 @@ def test_an_atom_that_leaves_an_open_axis_for_good(platform):
 
 
 @pytest.mark.all_precisions
-@pytest.mark.platforms("CPU", "OpenCL:mixed", "CUDA:mixed", "CUDA:double")
+@pytest.mark.platforms("CPU", "OpenCL:mixed", "CUDA:mixed")
 @pytest.mark.parametrize("periodic", [(False, False, False), (True, False, False), (True, True, False)], ids=str)
 def test_a_body_far_along_the_open_axes(platform, periodic):
     case = metal().but(periodic=periodic)

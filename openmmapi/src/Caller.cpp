@@ -7,7 +7,7 @@
 namespace OpenMMMaterials {
 namespace {
 
-enum class Function { Step, Minimize, Barostat, GetState, OtherInOpenMM, OutsideOpenMM };
+enum class Function { Step, Minimize, Barostat, GetState, MakeInnerContext, OtherInOpenMM, OutsideOpenMM };
 
 bool contains(const char *text, const char *part) {
     return text && std::strstr(text, part);
@@ -25,11 +25,13 @@ Function identify(void *address) {
         return Function::Barostat;
     if (contains(found.dli_sname, "Context8getState"))
         return Function::GetState;
+    if (contains(found.dli_sname, "createLinkedContext"))
+        return Function::MakeInnerContext;
     return contains(found.dli_fname, "libOpenMM") ? Function::OtherInOpenMM : Function::OutsideOpenMM;
 }
 
 struct Search {
-    Caller caller = Caller::User;
+    Function found = Function::OutsideOpenMM;
     bool withinGetState = false;
 };
 
@@ -39,25 +41,32 @@ _Unwind_Reason_Code visitFrame(_Unwind_Context *frame, void *data) {
     const auto [entry, isNew] = known.try_emplace(_Unwind_GetIP(frame));
     if (isNew)
         entry->second = identify(reinterpret_cast<void *>(entry->first - 1)); // NOLINT(performance-no-int-to-ptr)
-    const Function function = entry->second;
-    search.withinGetState |= function == Function::GetState;
-    if (function == Function::GetState || function == Function::OtherInOpenMM)
-        return _URC_NO_REASON;
-    if (function == Function::Step && !search.withinGetState)
-        search.caller = Caller::Integrator;
-    else if (function == Function::Minimize)
-        search.caller = Caller::Minimizer;
-    else if (function == Function::Barostat)
-        search.caller = Caller::Barostat;
-    return _URC_END_OF_STACK;
+    search.found = entry->second;
+    search.withinGetState |= search.found == Function::GetState;
+    const bool goesOn = search.found == Function::GetState || search.found == Function::OtherInOpenMM;
+    return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/** Stops at the innermost function that settles who is calling. */
+Search searchStack() {
+    Search search;
+    _Unwind_Backtrace(visitFrame, &search);
+    return search;
 }
 
 } // namespace
 
 Caller findCaller() {
-    Search search;
-    _Unwind_Backtrace(visitFrame, &search);
-    return search.caller;
+    const Search search = searchStack();
+    if (search.found == Function::Step && !search.withinGetState)
+        return Caller::Integrator;
+    if (search.found == Function::Minimize)
+        return Caller::Minimizer;
+    return search.found == Function::Barostat ? Caller::Barostat : Caller::User;
+}
+
+bool isMakingInnerContext() {
+    return searchStack().found == Function::MakeInnerContext;
 }
 
 } // namespace OpenMMMaterials

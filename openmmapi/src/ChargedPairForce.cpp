@@ -2,7 +2,10 @@
 #include "Checks.h"
 #include "CompiledTerm.h"
 #include "Snapshot.h"
-#include "core/bond_graph.h"
+#include "core/charged/bond_graph.h"
+#include "core/charged/charged_check.h"
+#include "core/charged/charged_model.h"
+#include "core/charged/collapse_wall.h"
 #include <algorithm>
 #include <cstdlib>
 
@@ -35,38 +38,9 @@ std::shared_ptr<const MatPairField> createField(MatPairSettings settings, const 
 
 } // namespace
 
-ChargedPairForce::ChargedPairForce(double cutoff) {
+ChargedPairForce::ChargedPairForce(double cutoff) : MaterialsForce("ChargedPairForce") {
+    useSettings(mat_charged_settings, &settings);
     setCutoffDistance(cutoff);
-}
-
-void ChargedPairForce::setCutoffDistance(double value) {
-    require(mat_check_positive, "cutoff", value);
-    assign(cutoff, value);
-}
-
-void ChargedPairForce::setCoulombMethod(CoulombMethod value) {
-    require(mat_check_index, "Coulomb method", value, PME + 1);
-    assign(method, std::optional(value));
-}
-
-void ChargedPairForce::setDampingParameter(double value) {
-    require(mat_check_not_negative, "damping parameter", value);
-    assign(damping, std::optional(value));
-}
-
-void ChargedPairForce::setEwaldErrorTolerance(double value) {
-    require(mat_check_ewald_tolerance, value);
-    assign(ewaldTolerance, value);
-}
-
-void ChargedPairForce::setDielectric(double value) {
-    require(mat_check_positive, "dielectric constant", value);
-    assign(dielectric, value);
-}
-
-void ChargedPairForce::setMixingRule(MixingRule value) {
-    require(mat_check_index, "mixing rule", value, Geometric + 1);
-    assign(mixing, value);
 }
 
 int ChargedPairForce::findType(const string &name) {
@@ -135,7 +109,8 @@ const PairTerm &ChargedPairForce::getPairTerm(int index) const {
 void ChargedPairForce::setPairTerm(int index, const PairTerm &term) {
     require(mat_check_index, "pair term", index, getNumPairTerms());
     admit(term);
-    assign(terms[index], term);
+    revision += !(terms[index] == term);
+    terms[index] = term;
 }
 
 void ChargedPairForce::checkNewException(const MatException &exception) const {
@@ -194,43 +169,34 @@ void ChargedPairForce::createExceptionsFromBonds(const vector<std::pair<int, int
 }
 
 void ChargedPairForce::completeSnapshot(Snapshot &snapshot, const Snapshot *previous) const {
-    MatModel &model = snapshot.model;
     snapshot.charges = charges;
-    model.charges = snapshot.charges.data();
     snapshot.exceptions = exceptions;
-    model.exceptions = snapshot.exceptions.data();
-    model.num_exceptions = getNumExceptions();
-
-    vector<double> lowest(typeNames.size()), highest(typeNames.size());
-    mat_prepare_charges(model.types, snapshot.charges.data(), model.num_particles, countOf(typeNames), lowest.data(),
-                        highest.data());
-    if (!method)
-        require(mat_check_uncharged, &model);
-    if (method == Debye && !damping)
+    MatModel particles{};
+    snapshot.describeParticles(particles);
+    particles.num_types = countOf(typeNames);
+    vector<MatChargeRange> ranges(typeNames.size());
+    require(mat_prepare_charges, &particles, snapshot.charges.data(), ranges.data());
+    if (!hasCoulombMethod())
+        require(mat_check_uncharged, snapshot.charges.data(), getNumParticles());
+    if (getCoulombMethod() == Debye && !hasDampingParameter())
         throw OpenMMException("Debye screening has no default length. Call setDampingParameter() with its inverse.");
 
-    snapshot.fieldRevision = revision;
-    if (previous && previous->fieldRevision == revision &&
-        mat_field_suits_charges(previous->field.get(), lowest.data(), highest.data())) {
-        snapshot.field = previous->field;
+    snapshot.revision = revision;
+    if (previous && previous->revision == revision &&
+        mat_walls_suit_charges(mat_field_of(&previous->model), ranges.data())) {
+        snapshot.potential = previous->potential;
     } else {
         const auto names = toCStrings(typeNames);
-        MatPairSettings settings{};
-        settings.num_types = countOf(names);
-        settings.type_names = names.data();
-        settings.cutoff = cutoff;
-        settings.method = static_cast<MatCoulombMethod>(getCoulombMethod());
-        settings.damping = getDampingParameter();
-        settings.dielectric = dielectric;
-        settings.ewald_tolerance = ewaldTolerance;
-        settings.mixing = static_cast<MatMixingRule>(mixing);
-        settings.tail_correction = tailCorrection;
-        settings.lowest_charge = lowest.data();
-        settings.highest_charge = highest.data();
-        snapshot.field = createField(settings, terms, typeIndices);
+        MatPairSettings pairs = settings.pairs;
+        pairs.num_types = countOf(names);
+        pairs.type_names = names.data();
+        pairs.charges = ranges.data();
+        pairs.has_other_forces = snapshot.hasOtherPairForces;
+        snapshot.potential = createField(pairs, terms, typeIndices);
     }
-    model.pair = snapshot.field.get();
-    require(mat_check_term_types, &model);
+    snapshot.model = mat_charged_model(static_cast<const MatPairField *>(snapshot.potential.get()));
+    for (int a = 0; a < 3; a++)
+        snapshot.model.electric_field[a] = settings.electric_field[a] * MAT_EV;
 }
 
 } // namespace OpenMMMaterials

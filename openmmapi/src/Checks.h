@@ -1,7 +1,7 @@
 #ifndef OPENMM_MATERIALS_CHECKS_H
 #define OPENMM_MATERIALS_CHECKS_H
 
-#include "core/model_check.h"
+#include "core/model/model_check.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
 #include <string>
 #include <vector>

@@ -2,7 +2,7 @@
 #include "Checks.h"
 #include "ContextAccess.h"
 #include "MaterialsForceImpl.h"
-#include "core/box.h"
+#include "core/space/box.h"
 #include "openmm/CompoundIntegrator.h"
 #include "openmm/CustomIntegrator.h"
 #include <regex>
@@ -80,7 +80,8 @@ std::vector<ParticleTypes> getParticleTypes(Context &context) {
     std::vector<ParticleTypes> result;
     for (const MaterialsForceImpl *force : Nesting::findForces(implOf(context))) {
         const Snapshot &snapshot = force->getSnapshot();
-        result.push_back({snapshot.potential != nullptr, snapshot.typeNames, snapshot.types, snapshot.typeChanged});
+        result.push_back(
+            {snapshot.model.family->types_are_elements, snapshot.typeNames, snapshot.types, snapshot.typeChanged});
     }
     return result;
 }

@@ -1,13 +1,14 @@
 #include "openmm/materials/EAMForce.h"
 #include "Checks.h"
 #include "Snapshot.h"
+#include "core/eam/eam_model.h"
 
 using std::string;
 using std::vector;
 
 namespace OpenMMMaterials {
 
-EAMForce::EAMForce(const EAMPotential &potential) : potential(potential) {
+EAMForce::EAMForce(const EAMPotential &potential) : MaterialsForce("EAMForce"), potential(potential) {
     typeNames = potential.getElements();
 }
 
@@ -42,7 +43,7 @@ int EAMForce::addParticles(const vector<string> &names, const int *codes, int co
 
 void EAMForce::completeSnapshot(Snapshot &snapshot, const Snapshot * /*previous*/) const {
     snapshot.potential = potential.core;
-    snapshot.model.eam = potential.core.get();
+    snapshot.model = mat_eam_model(potential.core.get());
 }
 
 } // namespace OpenMMMaterials

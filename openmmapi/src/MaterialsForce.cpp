@@ -1,9 +1,7 @@
 #include "openmm/materials/MaterialsForce.h"
 #include "Checks.h"
 #include "MaterialsForceImpl.h"
-#include "openmm/materials/Plugins.h"
 #include <algorithm>
-#include <mutex>
 #include <unordered_map>
 
 using OpenMM::Context;
@@ -15,38 +13,7 @@ namespace {
 
 constexpr double BAR_PER_KJ_MOL_NM3 = 1e25 / 6.02214076e23;
 
-struct LiveForces {
-    std::mutex mutex;
-    std::unordered_map<const OpenMM::Force *, long long> serialNumbers;
-    long long lastSerialNumber = 0;
-};
-
-LiveForces &liveForces() {
-    static auto *forces = new LiveForces(); // never deleted, since a static System can outlive it
-    return *forces;
-}
-
 } // namespace
-
-MaterialsForce::MaterialsForce() {
-    checkOpenMMVersion(OpenMM::Platform::getOpenMMVersion());
-    LiveForces &live = liveForces();
-    std::lock_guard lock(live.mutex);
-    live.serialNumbers[this] = ++live.lastSerialNumber;
-}
-
-MaterialsForce::~MaterialsForce() {
-    LiveForces &live = liveForces();
-    std::lock_guard lock(live.mutex);
-    live.serialNumbers.erase(this);
-}
-
-long long MaterialsForce::getSerialNumber(const OpenMM::Force *force) {
-    LiveForces &live = liveForces();
-    std::lock_guard lock(live.mutex);
-    auto found = live.serialNumbers.find(force);
-    return found == live.serialNumbers.end() ? 0 : found->second;
-}
 
 OpenMM::ForceImpl *MaterialsForce::createImpl() const {
     return new MaterialsForceImpl(*this);

@@ -1,8 +1,10 @@
 #include "MaterialsForceImpl.h"
 #include "Caller.h"
 #include "Checks.h"
-#include "core/faults.h"
-#include "core/pme_mesh.h"
+#include "core/model/faults.h"
+#include "openmm/CustomCVForce.h"
+#include "openmm/CustomNonbondedForce.h"
+#include "openmm/NonbondedForce.h"
 #include "openmm/System.h"
 #include <algorithm>
 #include <utility>
@@ -10,13 +12,19 @@
 using namespace OpenMM;
 
 namespace OpenMMMaterials {
+
 namespace {
 
-void choosePmeGrid(MatModel &model, const System &system) {
-    Vec3 a, b, c;
-    system.getDefaultPeriodicBoxVectors(a, b, c);
-    const double box[3][3] = {{a[0], a[1], a[2]}, {b[0], b[1], b[2]}, {c[0], c[1], c[2]}};
-    require(mat_pme_choose_grid, model.pair, box, model.pme_grid);
+/** Whether another force may act between the same pairs of atoms. */
+bool hasOtherPairForces(const System &system, const Force &ours) {
+    for (int i = 0; i < system.getNumForces(); i++) {
+        const Force *force = &system.getForce(i);
+        if (force != &ours &&
+            (dynamic_cast<const MaterialsForce *>(force) || dynamic_cast<const NonbondedForce *>(force) ||
+             dynamic_cast<const CustomNonbondedForce *>(force) || dynamic_cast<const CustomCVForce *>(force)))
+            return true;
+    }
+    return false;
 }
 
 } // namespace
@@ -30,25 +38,27 @@ MaterialsForceImpl::MaterialsForceImpl(const MaterialsForce &owner)
 
 std::unique_ptr<const Snapshot> MaterialsForceImpl::takeSnapshot(const System &system) const {
     auto next = std::make_unique<Snapshot>();
-    MatModel &model = next->model;
     next->types = owner.types;
     next->typeNames = owner.typeNames;
     next->typeChanged = owner.typeChanged;
     next->typeChanged.resize(next->typeChanged.empty() ? 0 : next->types.size());
-    model.types = next->types.data();
-    model.num_particles = countOf(next->types);
-    std::copy_n(owner.periodic.begin(), 3, model.periodic);
+    next->hasOtherPairForces = hasOtherPairForces(system, owner);
     owner.completeSnapshot(*next, snapshot.get());
+
+    MatModel &model = next->model;
+    next->describeParticles(model);
+    std::copy_n(owner.periodic.begin(), 3, model.periodic);
+    std::copy_n(&defaultBox[0][0], 9, &model.default_box[0][0]);
     require(mat_check_model, &model, snapshot ? getNumParticles() : system.getNumParticles());
-    if (model.pair && snapshot && model.pair == snapshot->model.pair)
-        std::copy_n(snapshot->model.pme_grid, 3, model.pme_grid);
-    else if (model.pair && mat_pair_field_settings(model.pair)->method == MAT_COULOMB_PME)
-        choosePmeGrid(model, system);
     return next;
 }
 
 void MaterialsForceImpl::initialize(ContextImpl &context) {
     // OpenMM leaks a Context that fails to initialize, so keep nothing in members until all has gone well.
+    Vec3 box[3];
+    context.getSystem().getDefaultPeriodicBoxVectors(box[0], box[1], box[2]);
+    for (int k = 0; k < 9; k++)
+        defaultBox[k / 3][k % 3] = box[k / 3][k % 3];
     auto first = takeSnapshot(context.getSystem());
     Kernel created = context.getPlatform().createKernel(MaterialsKernel::Name(), context);
     created.getAs<MaterialsKernel>().setModel(context, first->model);
@@ -61,6 +71,7 @@ void MaterialsForceImpl::updateParameters(ContextImpl &context) {
     auto next = takeSnapshot(context.getSystem());
     getKernel().setModel(context, next->model);
     snapshot = std::move(next);
+    trial.begun = false;
     context.systemChanged();
 }
 
@@ -77,6 +88,22 @@ void MaterialsForceImpl::refuseRunaway() {
         require(mat_refuse_hazards, &snapshot->model, &overflow);
 }
 
+MatTotals MaterialsForceImpl::evaluateTrial(ContextImpl &context, MatRequest request) {
+    Vec3 vectors[3];
+    context.getPeriodicBoxVectors(vectors[0], vectors[1], vectors[2]);
+    MatBox box;
+    require(mat_box_init, &box, reinterpret_cast<const double(*)[3]>(vectors), snapshot->model.periodic);
+    const MatStrain strain = mat_trial_strain(&trial, &box);
+    request.trial = &strain;
+    request.virial = true;
+    request.energy = !trial.begun;
+    MatVolumeTrial last = std::exchange(trial, {});
+    MatTotals totals = getKernel().evaluate(nesting->getOutermost(), request);
+    totals.energy = mat_trial_energy(&last, &box, &strain, &totals);
+    trial = last;
+    return totals;
+}
+
 double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includeForces, bool includeEnergy,
                                                int groups) {
     hasPositions = true;
@@ -90,9 +117,13 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
     request.energy = includeEnergy;
     request.moving = includeForces && caller == Caller::Integrator;
     request.dynamics = request.moving && &outermost == &context;
-    const MatTotals totals = getKernel().evaluate(outermost, request);
+    request.omit_field_energy = caller == Caller::Barostat;
+    const MatModel &model = snapshot->model;
+    const bool isTrial = caller == Caller::Barostat && model.family->has_jumps(&model);
+    trial.begun &= isTrial;
+    const MatTotals totals = isTrial ? evaluateTrial(context, request) : getKernel().evaluate(outermost, request);
     if (request.dynamics) {
-        require(mat_refuse_hazards, &snapshot->model, &totals.hazards);
+        require(mat_refuse_hazards, &model, &totals.hazards);
     } else if (request.moving && totals.hazards.overflowed) {
         mat_note_overflow(&innerOverflow, totals.hazards.particle);
         innerOverflowStep = outermost.getStepCount();

@@ -1,13 +1,14 @@
 #ifndef OPENMM_MATERIALS_FORCE_IMPL_H
 #define OPENMM_MATERIALS_FORCE_IMPL_H
 
+#include "Nesting.h"
 #include "Snapshot.h"
+#include "core/model/volume_trial.h"
 #include "openmm/Kernel.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/ForceImpl.h"
 #include "openmm/materials/MaterialsForce.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
-#include "openmm/materials/internal/Nesting.h"
 #include <optional>
 
 namespace OpenMMMaterials {
@@ -39,6 +40,7 @@ public:
 
 private:
     std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;
+    MatTotals evaluateTrial(OpenMM::ContextImpl &context, MatRequest request);
     void refuseRunaway();
 
     const MaterialsForce &owner;
@@ -48,6 +50,8 @@ private:
     std::optional<Nesting> nesting;
     MatHazards innerOverflow{}; // met during the step `innerOverflowStep`, inside a CustomCVForce or an ATMForce
     long long innerOverflowStep = 0;
+    MatVolumeTrial trial{};
+    double defaultBox[3][3]{};
     bool hasPositions = false;
 };
 

@@ -1,7 +1,10 @@
-#include "openmm/materials/internal/Nesting.h"
+#include "Nesting.h"
+#include "Caller.h"
+#include "openmm/KernelFactory.h"
 #include "openmm/internal/ATMForceImpl.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/CustomCVForceImpl.h"
+#include "openmm/kernels.h"
 #include <algorithm>
 #include <mutex>
 
@@ -27,13 +30,48 @@ template <class Impl> bool holds(const ForceImpl *candidate, const System *syste
     return impl && before(impl, system) && before(system, impl + 1);
 }
 
+/** A Platform has no getter for its factories. An explicit instantiation may name a private member, and this lends it.
+ */
+using Factories = std::map<std::string, KernelFactory *> Platform::*;
+Factories factories();
+template <Factories member> struct Lender {
+    friend Factories factories() { return member; }
+};
+template struct Lender<&Platform::kernelFactories>;
+
 } // namespace
+
+/**
+ * Both outer forces ask for their own kernel just after making their inner Contexts. This hears that, and leaves the
+ * making of the kernel to the factory that was there, whether OpenMM's or another plugin's.
+ */
+class Nesting::Listener : public KernelFactory {
+public:
+    static void addTo(Platform &platform) {
+        for (const std::string &name : {CalcCustomCVForceKernel::Name(), CalcATMForceKernel::Name()}) {
+            const auto found = (platform.*factories()).find(name);
+            if (found != (platform.*factories()).end() && !dynamic_cast<Listener *>(found->second))
+                found->second = new Listener(*found->second);
+        }
+    }
+
+    KernelImpl *createKernelImpl(std::string name, const Platform &platform, ContextImpl &context) const override {
+        adoptInnerContexts(context);
+        return original.createKernelImpl(name, platform, context);
+    }
+
+private:
+    explicit Listener(const KernelFactory &original) : original(original) {}
+    const KernelFactory &original;
+};
 
 Nesting::Nesting(const MaterialsForceImpl &force, ContextImpl &context)
     : force(force), outermost(&context), outermostSystem(&context.getSystem()) {
     LiveNestings &live = liveNestings();
     std::lock_guard lock(live.mutex);
     live.all.push_back(this);
+    if (isMakingInnerContext())
+        Listener::addTo(context.getPlatform());
 }
 
 Nesting::~Nesting() {

@@ -1,11 +1,14 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(materials_cpu STATIC ${sources} kernels/variants.c)
-target_include_directories(materials_cpu PUBLIC "${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.c)
+list(REMOVE_ITEM sources ${simd_sources})
+add_library(materials_cpu STATIC ${sources})
+target_link_libraries(materials_cpu PUBLIC materials_host_engine)
+target_compile_options(materials_cpu PRIVATE -fno-math-errno)
 set_target_properties(materials_cpu PROPERTIES C_VISIBILITY_PRESET hidden)
 
-# Builds the kernels for one instruction set. kernels/variants.c checks at run time for the features named here.
+# Builds the kernels for one instruction set. simd/builds.c checks at run time for the features named here.
 function(add_cpu_variant name)
-  add_library(materials_cpu_${name} OBJECT kernels/list.c kernels/pairs.c kernels/track.c)
+  add_library(materials_cpu_${name} OBJECT ${simd_sources})
   target_include_directories(materials_cpu_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_definitions(materials_cpu_${name} PRIVATE MAT_CPU_VARIANT=${name})
   # The kernels rely on NaN and on exact rounding, whatever flags the environment brings.
@@ -26,8 +29,7 @@ target_link_libraries(OpenMMMaterialsCPU PRIVATE materials_cpu materials_host)
 
 if(MATERIALS_BUILD_TESTS)
   find_package(Threads REQUIRED)
-  file(GLOB reference_sources CONFIGURE_DEPENDS ../reference/*.c)
-  add_executable(test_cpu_engine "${PROJECT_SOURCE_DIR}/tests/cpu/test_cpu_engine.c" ${reference_sources})
-  target_link_libraries(test_cpu_engine PRIVATE materials_cpu materials_core Threads::Threads)
+  add_executable(test_cpu_engine "${PROJECT_SOURCE_DIR}/tests/cpu/test_cpu_engine.c")
+  target_link_libraries(test_cpu_engine PRIVATE materials_cpu materials_reference materials_core Threads::Threads)
   add_test(NAME test_cpu_engine COMMAND test_cpu_engine)
 endif()

@@ -1,5 +1,5 @@
 #include "platforms/cpu/cpu_engine.h"
-#include "platforms/reference/HostKernel.h"
+#include "platforms/host/HostKernel.h"
 
 extern "C" void registerPlatforms() {}
 

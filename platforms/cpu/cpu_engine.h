@@ -2,7 +2,7 @@
 #ifndef MAT_CPU_ENGINE_H
 #define MAT_CPU_ENGINE_H
 
-#include "platforms/reference/host_engine.h"
+#include "platforms/host/host_engine.h"
 
 MAT_BEGIN_C
 

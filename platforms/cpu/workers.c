@@ -23,7 +23,7 @@ typedef struct {
 bool mat_cpu_workers_create(MatCpuWorkers *workers, const MatHostServices *services, MatError *error) {
     workers->services = services;
     workers->shares = mat_allocate(services->num_threads, sizeof *workers->shares, error);
-    return workers->shares != NULL;
+    return workers->shares && mat_choose_simd(&workers->simd, error);
 }
 
 void mat_cpu_workers_destroy(MatCpuWorkers *workers) {

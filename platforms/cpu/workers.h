@@ -2,11 +2,13 @@
 #ifndef MAT_CPU_WORKERS_H
 #define MAT_CPU_WORKERS_H
 
-#include "core/faults.h"
-#include "platforms/reference/host_engine.h"
+#include "core/model/faults.h"
+#include "platforms/cpu/simd/builds.h"
+#include "platforms/host/host_engine.h"
 
 typedef struct {
     const MatHostServices *services;
+    MatSimd simd;
     struct MatCpuShare *shares;
 } MatCpuWorkers;
 

@@ -1,8 +1,7 @@
 #include "CudaContext.h"
-#include "CudaKernelFactory.h"
 #include "openmm/common/ContextSelector.h"
 #include "openmm/materials/internal/Registration.h"
-#include "platforms/common/GpuKernel.h"
+#include "platforms/gpu/GpuKernel.h"
 #include <atomic>
 #include <list>
 
@@ -27,7 +26,7 @@ public:
         check(cuMemHostAlloc(reinterpret_cast<void **>(&mirror), sizeof *mirror, CU_MEMHOSTALLOC_DEVICEMAP),
               "allocate pinned memory");
         mirror->signal = 0;
-        check(cuMemHostGetDevicePointer(&job.arrays[MAT_ARRAY_mirror], mirror, 0), "map pinned memory");
+        check(cuMemHostGetDevicePointer(&mirrorAddress, mirror, 0), "map pinned memory");
     }
 
     ~CudaMaterialsKernel() override {
@@ -62,21 +61,23 @@ private:
 
     MatDeviceLimits getLimits() override {
         limits.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-        limits.most_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-        limits.block_shared_bytes = std::max(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-                                             attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
-        limits.processor_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+        limits.most_threads = limits.most_undeclared_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+        sharedBytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+        limits.processor_shared_bytes = limitSharedBytes(sharedBytes);
         limits.reserved_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
+        const size_t block = std::max(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                                      attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+        limits.block_shared_bytes = std::min(block, limits.processor_shared_bytes - limits.reserved_shared_bytes);
         limits.cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
-        limits.can_record = true;
+        limits.can_record = limits.overlaps_streams = true;
         return limits;
     }
 
-    void bind(MatArray id, ArrayInterface *array) override {
-        job.arrays[id] = array ? cuda.unwrap(*array).getDevicePointer() : 0;
-    }
+    uint64_t getAddress(ArrayInterface &array) override { return cuda.unwrap(array).getDevicePointer(); }
 
-    void *compile(const char *source) override { return modules.emplace_back(cuda.createModule(source)); }
+    uint64_t getMirrorAddress() override { return mirrorAddress; }
+
+    void *compile(const char *source, int) override { return modules.emplace_back(cuda.createModule(source)); }
 
     void *findKernel(void *program, const char *name) override {
         auto module = static_cast<CUmodule>(program);
@@ -87,19 +88,19 @@ private:
         return &functions.emplace_back(Function{handle, CU_SHAREDMEM_CARVEOUT_DEFAULT});
     }
 
-    void launch(void *kernel, const MatSettings &settings, const MatLaunch &size) override {
+    void launch(void *kernel, const MatArguments &arguments, const MatLaunch &size) override {
         Function &function = *static_cast<Function *>(kernel);
         const size_t needed = size.cached_blocks * (size.shared_bytes + limits.reserved_shared_bytes);
-        const int percent = static_cast<int>(std::min<size_t>(100 * needed / limits.processor_shared_bytes + 1, 100));
-        const int carveout = size.cached_blocks ? percent : CU_SHAREDMEM_CARVEOUT_MAX_SHARED;
+        const size_t most = 100 * limits.processor_shared_bytes / sharedBytes; // percent
+        const int carveout =
+            static_cast<int>(size.cached_blocks ? std::min(100 * needed / sharedBytes + 1, most) : most);
         if (carveout != function.carveout)
             check(cuFuncSetAttribute(function.handle, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carveout),
                   "divide the cache");
         function.carveout = carveout;
-        job.settings = settings;
-        void *arguments[] = {&job};
+        void *job[] = {const_cast<uint64_t *>(arguments.data)};
         check(cuLaunchKernel(function.handle, size.blocks, 1, 1, size.threads, 1, 1, size.shared_bytes,
-                             cuda.getCurrentStream(), arguments, nullptr),
+                             cuda.getCurrentStream(), job, nullptr),
               "launch a kernel");
     }
 
@@ -109,11 +110,11 @@ private:
         graph = nullptr;
     }
 
-    void record(MatQueueStep step) override {
+    void record(MatStreamCommand command) override {
         CUstream stream = cuda.getCurrentStream();
-        if (step == MAT_QUEUE_RECORD) {
+        if (command == MAT_STREAM_RECORD) {
             check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED), "record kernels");
-        } else if (step == MAT_QUEUE_KEEP) {
+        } else if (command == MAT_STREAM_KEEP) {
             CUgraph captured;
             dropGraph();
             check(cuStreamEndCapture(stream, &captured), "record kernels");
@@ -138,6 +139,8 @@ private:
         return milliseconds / 1e3;
     }
 
+    bool mapsMirror() const override { return true; }
+
     const MatMirror *readMirror(int serial) override {
         // Watching the mirror lets the host go on while the kernel that wrote it is still running. Asking the stream
         // now and then notices a kernel that failed. With UseBlockingSync, the user has asked that no core spin.
@@ -154,11 +157,9 @@ private:
 
     CudaContext &cuda;
     MatDeviceLimits limits{};
-    struct {
-        MatSettings settings;
-        CUdeviceptr arrays[MAT_NUM_ARRAYS];
-    } job{};
+    size_t sharedBytes = 0; // that a multiprocessor really has
     MatMirror *mirror = nullptr;
+    CUdeviceptr mirrorAddress = 0;
     std::array<CUevent, MAT_STAMPS> stamps{};
     CUgraphExec graph = nullptr;
     std::vector<CUmodule> modules;
@@ -172,5 +173,5 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMMaterials;
-    registerKernel<CudaKernelFactory>("CUDA", std::make_unique<GpuKernelFactory<CudaMaterialsKernel>>());
+    registerKernel("CUDA", std::make_unique<GpuKernelFactory<CudaMaterialsKernel>>());
 }

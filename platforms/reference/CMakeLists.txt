@@ -1,6 +1,6 @@
-# What the Reference and CPU plugins share.
-add_library(materials_host OBJECT HostKernel.cpp host_terms.c reciprocal.c)
-target_link_libraries(materials_host PUBLIC OpenMMMaterials)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(materials_reference STATIC ${sources})
+target_link_libraries(materials_reference PUBLIC materials_host_engine)
 
-add_materials_plugin(Reference ReferencePlugin.cpp reference_eam.c reference_engine.c reference_pairs.c)
-target_link_libraries(OpenMMMaterialsReference PRIVATE materials_host)
+add_materials_plugin(Reference ReferencePlugin.cpp)
+target_link_libraries(OpenMMMaterialsReference PRIVATE materials_host materials_reference)

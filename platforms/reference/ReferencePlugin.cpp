@@ -1,4 +1,4 @@
-#include "platforms/reference/HostKernel.h"
+#include "platforms/host/HostKernel.h"
 #include "platforms/reference/reference_engine.h"
 
 extern "C" void registerPlatforms() {}

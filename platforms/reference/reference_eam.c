@@ -1,4 +1,7 @@
-#include "platforms/reference/reference_eam.h"
+#include "core/eam/eam_model.h"
+#include "core/eam/eam_site.h"
+#include "platforms/reference/reference_families.h"
+#include <stdlib.h>
 
 enum { CD_SECOND_ELEMENT = 1 };
 
@@ -30,18 +33,18 @@ static void sum_mixed_pairs(const MatModel *model, const MatPairList *list, MatE
     for (size_t k = 0; k < list->count; k++) {
         MatNeighbors pair = mat_pair_list_get(list, k);
         int a = model->types[pair.i], b = model->types[pair.j];
-        if (is_mixed_pair(model->eam, a, b) && sums[pair.i].rho != 0 && sums[pair.j].rho != 0) {
-            double phi = mat_eam_pair(model->eam, a, b, pair.r).value;
+        if (is_mixed_pair(mat_eam_of(model), a, b) && sums[pair.i].rho != 0 && sums[pair.j].rho != 0) {
+            double phi = mat_eam_pair(mat_eam_of(model), a, b, pair.r).value;
             sums[pair.i].mixed_pairs += phi;
             sums[pair.j].mixed_pairs += phi;
         }
     }
 }
 
-int mat_reference_densities(const MatEvaluation *evaluation, const MatPairList *list, MatEamSums *sums,
-                            MatEamSite *sites) {
+/* Fills the sums and the sites, and adds the sites' energies. Returns the atoms past the table. */
+static int embed_atoms(const MatEvaluation *evaluation, const MatPairList *list, MatEamSums *sums, MatEamSite *sites) {
     const MatModel *model = evaluation->model;
-    const MatEamPotential *eam = model->eam;
+    const MatEamPotential *eam = mat_eam_of(model);
     for (size_t k = 0; k < list->count; k++) {
         MatNeighbors pair = mat_pair_list_get(list, k);
         int a = model->types[pair.i], b = model->types[pair.j];
@@ -87,10 +90,10 @@ static double density_weight(const MatEamSite *host, int source) {
     return host->by_rho + (source == CD_SECOND_ELEMENT ? host->by_rho_second : 0);
 }
 
-void mat_reference_eam_forces(const MatEvaluation *evaluation, const MatPairList *list, const MatEamSums *sums,
-                              const MatEamSite *sites) {
+static void add_pairs(const MatEvaluation *evaluation, const MatPairList *list, const MatEamSums *sums,
+                      const MatEamSite *sites) {
     const MatModel *model = evaluation->model;
-    const MatEamPotential *eam = model->eam;
+    const MatEamPotential *eam = mat_eam_of(model);
     for (size_t k = 0; k < list->count; k++) {
         MatNeighbors pair = mat_pair_list_get(list, k);
         const MatEamSite *first = &sites[pair.i], *second = &sites[pair.j];
@@ -107,4 +110,20 @@ void mat_reference_eam_forces(const MatEvaluation *evaluation, const MatPairList
             add_multipole_force(eam, mat_pair_index(a, b), &pair, sums, force);
         mat_add_pair(evaluation, pair.i, pair.j, pair.d, scale * phi.value, force);
     }
+}
+
+bool mat_reference_eam(const MatReferenceJob *job) {
+    const MatEvaluation *evaluation = job->evaluation;
+    MatEamSums *sums = mat_allocate(evaluation->model->num_particles, sizeof *sums, evaluation->error);
+    MatEamSite *sites = sums ? mat_allocate(evaluation->model->num_particles, sizeof *sites, evaluation->error) : NULL;
+    bool allocated = sites != NULL;
+    if (allocated) {
+        job->statistics->atoms_past_table = embed_atoms(evaluation, job->list, sums, sites);
+        mat_stopwatch_lap(job->stopwatch, MAT_PHASE_DENSITY);
+        add_pairs(evaluation, job->list, sums, sites);
+        mat_stopwatch_lap(job->stopwatch, MAT_PHASE_FORCE);
+    }
+    free(sums);
+    free(sites);
+    return allocated;
 }

@@ -1,8 +1,9 @@
-/* Both forces in plain double precision, straight from their formulas: what the other platforms are checked against. */
+/* Every family in plain double precision, straight from their formulas: what the other platforms are checked against.
+ */
 #ifndef MAT_REFERENCE_ENGINE_H
 #define MAT_REFERENCE_ENGINE_H
 
-#include "platforms/reference/host_engine.h"
+#include "platforms/host/host_engine.h"
 
 MAT_BEGIN_C
 

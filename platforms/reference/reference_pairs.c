@@ -1,6 +1,6 @@
 #include "platforms/reference/reference_pairs.h"
 
-#include "core/faults.h"
+#include "core/model/faults.h"
 #include <stdlib.h>
 
 static bool reserve(MatPairList *list, size_t more, MatError *error) {
@@ -47,7 +47,7 @@ bool mat_pair_list_build(MatPairList *list, const MatModel *model, const MatPart
             if (cells->home[p] != p)
                 continue;
             mat_scan_advance(&scan, cells, p, p);
-            if (!add_neighbors(list, &scan, p, mat_model_range(model), partners, error))
+            if (!add_neighbors(list, &scan, p, model->range, partners, error))
                 return false;
         }
     }

@@ -2,8 +2,9 @@
 #ifndef MAT_REFERENCE_PAIRS_H
 #define MAT_REFERENCE_PAIRS_H
 
-#include "core/cells.h"
-#include "platforms/reference/host_terms.h"
+#include "core/model/partners.h"
+#include "core/space/cells.h"
+#include "platforms/host/evaluation.h"
 #include <math.h>
 
 MAT_BEGIN_C

@@ -1,8 +1,11 @@
 // The C++ API against a kernel that records what it is given, which is the contract that every platform relies on.
 #include "OpenMM.h"
 #include "OpenMMMaterials.h"
+#include "core/charged/charged_model.h"
 #include "openmm/KernelFactory.h"
+#include "openmm/kernels.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
+#include "openmm/reference/ReferenceKernelFactory.h"
 #include "openmm/reference/ReferencePlatform.h"
 #include "tests/api/leaks.h"
 #include "tests/core/checks.h"
@@ -106,26 +109,26 @@ void testTheModelIsASnapshot() {
     VerletIntegrator integrator(0.001);
     Salt salt;
     salt.start(integrator);
-    const MatPairField *field = record.model->pair;
-    CHECK(record.model->types[2] == MAT_NO_TYPE && record.model->charges[2] == 0 && record.model->pme_grid[0] > 0);
+    const MatPairField *field = mat_field_of(record.model);
+    CHECK(record.model->types[2] == MAT_NO_TYPE && record.model->charges[2] == 0);
 
     salt.force->setParticleParameters(0, "Cl", -0.9);
     salt.force->setParticleParameters(1, "Na", 0.9);
     salt.force->setCutoffDistance(0.9);
     CHECK(record.model->charges[0] == 1);
     salt.force->updateParametersInContext(*salt.context);
-    CHECK(record.model->charges[0] == -0.9 && record.model->pair == field && record.model->pme_grid[0] > 0);
+    CHECK(record.model->charges[0] == -0.9 && mat_field_of(record.model) == field);
 
     salt.force->setParticleParameters(1, "Na", 2); // enough to move the collapse barrier
     salt.force->updateParametersInContext(*salt.context);
-    CHECK(record.model->pair != field);
+    CHECK(mat_field_of(record.model) != field);
 
     salt.force->setDielectric(2);
     record.fails = true;
     REFUSED(salt.force->updateParametersInContext(*salt.context), "asked to fail");
-    CHECK(mat_pair_field_settings(record.model->pair)->dielectric == 1);
+    CHECK(mat_settings_of(record.model)->dielectric == 1);
     salt.force->updateParametersInContext(*salt.context);
-    CHECK(mat_pair_field_settings(record.model->pair)->dielectric == 2);
+    CHECK(mat_settings_of(record.model)->dielectric == 2);
 }
 
 void testOnlyStepsAreDynamics(Integrator &integrator, int evaluationsPerStep) {
@@ -177,8 +180,8 @@ void testBadInput() {
     salt.force->addException(0, 1, 0, 0);
     REFUSED(salt.force->createExceptionsFromBonds({{1, 2}, {0, 1}}), "Duplicate");
     CHECK(salt.force->getNumExceptions() == 1);
-    salt.force->setPeriodicAxes(true, false, true);
-    IGNORING_LEAKS(REFUSED(salt.start(integrator), "y axis is open"));
+    salt.force->setPeriodicAxes(true, false, false);
+    IGNORING_LEAKS(REFUSED(salt.start(integrator), "two periodic axes"));
     salt.force->setPeriodicAxes(true, true, true);
     salt.start(integrator);
     REFUSED(eam.getVirial(*salt.context), "not present");
@@ -213,6 +216,30 @@ void testXmlIgnoresTheLocale() {
     std::locale::global(previous);
 }
 
+void testAnotherPluginsFactoryIsKept() {
+    static int calls = 0;
+    struct CountingFactory : ReferenceKernelFactory {
+        KernelImpl *createKernelImpl(string name, const Platform &platform, ContextImpl &context) const override {
+            calls++;
+            return ReferenceKernelFactory::createKernelImpl(name, platform, context);
+        }
+    };
+    Platform &platform = Platform::getPlatform("Reference");
+    platform.registerKernelFactory(CalcCustomCVForceKernel::Name(), new CountingFactory());
+    for (const bool ours : {false, true, false}) {
+        const Salt salt;
+        System system;
+        for (int i = 0; i < salt.system.getNumParticles(); i++)
+            system.addParticle(1);
+        auto *outer = new CustomCVForce("u");
+        outer->addCollectiveVariable("u", ours ? XmlSerializer::clone<Force>(*salt.force) : new HarmonicBondForce());
+        system.addForce(outer);
+        VerletIntegrator integrator(0.001);
+        const Context context(system, integrator, platform);
+        CHECK(std::exchange(calls, 0) == 1);
+    }
+}
+
 void testACudaPluginThatFailsIsNotPassedOver() {
     struct WorkingCuda : ReferencePlatform {
         const string name = "CUDA";
@@ -236,6 +263,7 @@ int main() try {
     testOnlyStepsAreDynamics();
     testBadInput();
     testXmlIgnoresTheLocale();
+    testAnotherPluginsFactoryIsKept();
     testACudaPluginThatFailsIsNotPassedOver();
     return 0;
 } catch (const std::exception &exception) {

@@ -31,6 +31,7 @@ STORED_ENERGIES = {
         -6.09919637929,
     ],
     "version1_end_mark.xml": [-6.09919637929],
+    "version2.xml": [-6.09919637929 - (0.27 * 1 / 3 + 0.1 * -0.3 + 0.1 * -2.5 / 3) * 96.48533212331],
 }
 
 
@@ -143,8 +144,11 @@ def test_stored_files_keep_opening(name):
     assert energies(deserialize((STORED / name).read_text("utf-8"))) == pytest.approx(STORED_ENERGIES[name], rel=1e-9)
 
 
-def test_the_current_version_has_a_stored_file():
-    version = re.search(r'<Force .* version="(\d+)"', serialize(pair_force()))[1]
+@pytest.mark.parametrize("field", [(0, 0, 0), (1, 0, -2.5)])
+def test_each_version_that_is_written_has_a_stored_file(field):
+    force = pair_force()
+    force.setElectricField(field)
+    version = re.search(r'<Force .* version="(\d+)"', serialize(force))[1]
     stored = (STORED / f"version{version}.xml").read_text("utf-8")
     assert serialize(deserialize(stored)).split("Forces>")[1] == stored.split("Forces>")[1]
 

@@ -2,7 +2,7 @@
 #ifndef POTENTIAL_CHECKS_H
 #define POTENTIAL_CHECKS_H
 
-#include "core/eam_parser.h"
+#include "core/eam/eam_parser.h"
 #include "tests/core/checks.h"
 
 /* Parses from a buffer of exactly this size, so that ASan sees a read past its end. */

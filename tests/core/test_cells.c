@@ -1,17 +1,13 @@
 /* Boxes and cell lists, against sums over all pairs and images. */
-#include "core/cells.h"
+#include "core/space/cells.h"
 #include "tests/core/checks.h"
+#include "tests/core/random.h"
 
 enum { MOST_PARTICLES = 40, CROWD = 30000 };
 
 static const double CUBE[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 static const int ALL_THE_SAME_TYPE[CROWD];
-static uint64_t random_state = 1;
-
-static double uniform(double low, double high) {
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return low + (high - low) * (double)(random_state >> 11) * 0x1p-53;
-}
+static const MatFamily FAMILY = {.force_name = "EAMForce"};
 
 /* Any mix of periodic and open axes, tilted as far as OpenMM allows, with sides from 0.25 to 2.5. */
 static MatBox random_box(int periodic_bits) {
@@ -71,7 +67,7 @@ static void scan_point(const MatCells *cells, const MatScan *scan, int p, MatIma
 
 static void check_against_all_pairs(MatCells *cells, const MatModel *model, const MatBox *box,
                                     const double (*positions)[3], MatImages kind) {
-    double range = mat_model_range(model);
+    double range = model->range;
     MatError error;
     CHECK(mat_cells_build(cells, model, box, positions, range, kind, &error));
     Images found[MOST_PARTICLES][MOST_PARTICLES] = {0};
@@ -104,8 +100,8 @@ static void test_random_systems(void) {
         MatBox box = random_box(trial % 8);
         double positions[MOST_PARTICLES][3] = {0};
         int types[MOST_PARTICLES];
-        MatEamPotential potential = {.cutoff = uniform(0.2, 0.8)};
-        MatModel model = {.eam = &potential, .num_particles = (int)uniform(1, MOST_PARTICLES), .types = types};
+        MatModel model = {&FAMILY, .range = uniform(0.2, 0.8), .num_particles = (int)uniform(1, MOST_PARTICLES),
+                          .types = types};
         for (int i = 0; i < model.num_particles; i++) {
             types[i] = uniform(0, 1) < 0.1 ? MAT_NO_TYPE : 0;
             double extent = uniform(0, 1) < 0.1 ? 1e5 : 1;
@@ -142,12 +138,11 @@ static bool bin_crowd(MatCells *cells, double side, int periodic_axes, double ex
     for (int i = 0; i < CROWD; i++)
         for (int k = 0; k < 3; k++)
             positions[i][k] = i < CROWD - 1 ? uniform(0, extent) : last;
-    MatEamPotential potential = {.cutoff = 0.5};
-    MatModel model = {.eam = &potential, .num_particles = CROWD, .types = ALL_THE_SAME_TYPE};
+    MatModel model = {&FAMILY, .range = 0.5, .num_particles = CROWD, .types = ALL_THE_SAME_TYPE};
     const double vectors[3][3] = {{side, 0, 0}, {0, side, 0}, {0, 0, side}};
     MatBox box;
     CHECK(mat_box_init(&box, vectors, (bool[]){periodic_axes > 0, periodic_axes > 1, periodic_axes > 2}, error));
-    return mat_cells_build(cells, &model, &box, positions, potential.cutoff, MAT_IMAGES_ALL, error);
+    return mat_cells_build(cells, &model, &box, positions, model.range, MAT_IMAGES_ALL, error);
 }
 
 static void test_memory_follows_the_particles(void) {

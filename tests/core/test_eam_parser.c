@@ -1,4 +1,4 @@
-#include "core/text_scanner.h"
+#include "core/text/text_scanner.h"
 #include "tests/core/potential_checks.h"
 
 static void check_same(const char *text, const char *clean, const char *note) {

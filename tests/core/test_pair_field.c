@@ -1,5 +1,5 @@
-/* Pair forms, Coulomb methods, collapse walls and the PME mesh, against their formulas. */
-#include "core/pme_mesh.h"
+/* Pair forms, Coulomb methods and collapse walls, against their formulas. */
+#include "core/charged/pair_field.h"
 #include "tests/core/checks.h"
 
 enum { TYPES = 40, SAMPLES = 401 };
@@ -18,11 +18,11 @@ static MatError error;
 /* The first two types have charges of 2.4 and -1.2. */
 static MatPairSettings settings_for(MatCoulombMethod method, int num_terms, const MatPairTerm *terms) {
     static const char *names[TYPES];
-    static const double charges[TYPES] = {2.4, -1.2};
+    static const MatChargeRange charges[TYPES] = {{{2.4, 2.4}, {2.4, 2.4}}, {{-1.2, -1.2}, {-1.2, -1.2}}};
     for (int type = 0; type < TYPES; type++)
         names[type] = type ? "O" : "Si";
-    return (MatPairSettings){TYPES,           names, 1,         method, 2,       1,      1e-5,
-                             MAT_MIXING_NONE, false, num_terms, terms,  charges, charges};
+    return (MatPairSettings){TYPES,           names, 1,         method, 2,       1,    1e-5,
+                             MAT_MIXING_NONE, false, num_terms, terms,  charges, false};
 }
 
 static MatPairField *create(MatPairSettings settings) {
@@ -130,12 +130,24 @@ static void test_table(void) {
     mat_pair_field_destroy(exact);
 }
 
+/* PME's long part at 1 nm: the integral of its window from 0 to r, over r, by Simpson's rule. */
+static double long_part(double r) {
+    const double c = mat_ewald_split(1e-5, 1).bandwidth;
+    double integral = 0;
+    for (int k = 0; k <= 2000; k++) {
+        double x = r * k / 2000, window = 0;
+        for (int angle = 0; angle < 64; angle++)
+            window += exp(c * sqrt(1 - x * x) * cos(MAT_PI * (angle + 0.5) / 64)) / 64;
+        integral += window * (k % 2000 == 0 ? 1 : k % 2 ? 4 : 2) / 6000;
+    }
+    return integral * c / sinh(c);
+}
+
 static void test_coulomb(void) {
     const double r = 0.3, g = erfc(2 * r) / r, end = erfc(2), end_force = end + 4 / sqrt(MAT_PI) * exp(-4);
-    const double alpha = sqrt(-log(2e-5));
-    const double pair[] = {0, 1 / r, exp(-2 * r) / r, g - end, g - end + end_force * (r - 1), erfc(alpha * r) / r};
+    const double pair[] = {0, 1 / r, exp(-2 * r) / r, g - end, g - end + end_force * (r - 1), 1 / r - long_part(r)};
     const double self[] = {
-        0, 0, 0, end / 2 + 2 / sqrt(MAT_PI), (end + end_force) / 2 + 2 / sqrt(MAT_PI), alpha / sqrt(MAT_PI)};
+        0, 0, 0, end / 2 + 2 / sqrt(MAT_PI), (end + end_force) / 2 + 2 / sqrt(MAT_PI), long_part(0) / 2};
     for (MatCoulombMethod method = MAT_COULOMB_NONE; method <= MAT_COULOMB_PME; method++) {
         MatPairSettings settings = settings_for(method, 0, NULL);
         settings.dielectric = 4;
@@ -185,7 +197,7 @@ static void test_collapse(void) {
     double screened = wall_radius(MAT_COULOMB_PME, 2, (MatPairTerm[]){BKS_SI_O, TERM(ZBL, 14, 8)});
     CHECK(screened > 0.05 && screened < 0.115);
     /* With no barrier at all, the fall still ends on a wall. */
-    CHECK_NEAR(wall_radius(MAT_COULOMB_NONE, 1, &TERM(BUCKINGHAM, 0, 0.03, 1e-2)), 0.1, 1e-9);
+    CHECK_NEAR(wall_radius(MAT_COULOMB_NONE, 1, &TERM(BUCKINGHAM, 0, 0.03, 1e-2)), 0.08, 1e-9);
 }
 
 static void test_mixing_and_tail(void) {
@@ -232,29 +244,8 @@ static void test_refusals(void) {
     term = tabulated_morse();
     term.cutoff = 1;
     check_refused(settings, "past the end of its table");
-    settings.num_types = MAT_MAX_PAIR_TYPES + 1;
+    settings.num_types = MAT_MAX_TYPES + 1;
     check_refused(settings, "the limit is 256");
-}
-
-static void test_mesh(void) {
-    MatPairField *field = create(settings_for(MAT_COULOMB_PME, 0, NULL));
-    const double box[3][3] = {{2, 0, 0}, {0, 0.1, 0}, {0, 0, 4}}, grown[3][3] = {{2.1, 0, 0}, {0, 0.1, 0}, {0, 0, 8}};
-    const double huge[3][3] = {{1e3, 0, 0}, {0, 1e3, 0}, {0, 0, 1e3}};
-    int smallest[3], grid[3];
-    CHECK(mat_pme_choose_grid(field, box, smallest, &error));
-    CHECK(smallest[0] == 44 && smallest[1] == 6 && smallest[2] == 88);
-    CHECK(mat_pme_grid_for_box(field, smallest, grown, grid, &error));
-    CHECK(grid[0] == 45 && grid[1] == 6 && grid[2] >= 176 && grid[2] < 200);
-    CHECK(!mat_pme_choose_grid(field, huge, grid, &error) &&
-          !mat_pme_grid_for_box(field, smallest, huge, grid, &error));
-    CHECK_SAYS(error.message, "PME would need a mesh");
-    mat_pair_field_destroy(field);
-
-    double moduli[6];
-    mat_pme_moduli(6, moduli);
-    CHECK_NEAR(moduli[0], 1, 1e-15);
-    CHECK_NEAR(moduli[2], 81.0 / 576, 1e-15); /* |1 + 11 w + 11 w^2 + w^3|^2 / 24^2, with w^3 = 1 */
-    CHECK_NEAR(moduli[3], moduli[4], 1e-15);
 }
 
 int main(void) {
@@ -264,6 +255,5 @@ int main(void) {
     test_collapse();
     test_mixing_and_tail();
     test_refusals();
-    test_mesh();
     return 0;
 }

@@ -1,7 +1,9 @@
 /* Drives the CPU engine with plain threads, so that ThreadSanitizer sees all of it and none of OpenMM. Every SIMD
  * variant must agree with the Reference engine, and must give the same forces on any number of threads. */
+#include "core/charged/charged_model.h"
+#include "core/eam/eam_model.h"
 #include "platforms/cpu/cpu_engine.h"
-#include "platforms/cpu/kernels/kernels.h"
+#include "platforms/cpu/simd/builds.h"
 #include "platforms/reference/reference_engine.h"
 #include "tests/core/checks.h"
 #include <pthread.h>
@@ -83,7 +85,7 @@ static int evaluate_frames(const MatHostEngine *functions, int num_threads, cons
             request = (MatRequest){true, true, true, .particle_energies = result->energies,
                                    .particle_virials = result->virials[0]};
         MatFrame state = {boxes[frame], (const double(*)[3])positions[frame], result->forces};
-        CHECK(functions->evaluate(engine, &state, &request, &result->totals, &error));
+        CHECK(functions->evaluate(engine, &(MatEvaluation){model, &state, &request, &result->totals, &error}));
     }
     CHECK(functions != &mat_cpu_engine || functions->statistics(engine).list_builds == FRAMES - 1);
     functions->destroy(engine);
@@ -110,14 +112,16 @@ static void check_matches(const Result *actual, const Result *expected, double f
     CHECK(ERROR_OF(virials, MAT_EV) <= tolerance);
 }
 
-/* The Reference engine takes its reciprocal sum from OpenMM, so under PME one thread stands in for it. */
-static void test_model(const MatModel *model, bool has_reference) {
+static void test_model(MatModel *model) {
+    model->num_particles = COUNT;
+    model->types = types;
+    memcpy(model->periodic, boxes[0].periodic, sizeof model->periodic);
+    memcpy(model->default_box, boxes[0].vectors, sizeof model->default_box);
     static Result expected[FRAMES], alone[FRAMES], together[FRAMES];
-    evaluate_frames(has_reference ? &mat_reference_engine : &mat_cpu_engine, 1, model, expected);
-    const MatCpuKernels *kernels;
-    for (int variant = 0; (kernels = mat_cpu_supported_kernels(variant)); variant++) {
-        CHECK(setenv("OPENMM_MATERIALS_SIMD", kernels->name, 1) == 0);
-        CHECK(mat_cpu_choose_kernels(&error) == kernels);
+    evaluate_frames(&mat_reference_engine, 1, model, expected);
+    for (MatSimd simd = MAT_SIMD_BASELINE, chosen; simd <= mat_best_simd(); simd++) {
+        CHECK(setenv("OPENMM_MATERIALS_SIMD", mat_simd_names[simd], 1) == 0);
+        CHECK(mat_choose_simd(&chosen, &error) && chosen == simd);
         evaluate_frames(&mat_cpu_engine, 1, model, alone);
         CHECK(evaluate_frames(&mat_cpu_engine, THREADS, model, together) >= 3 * FRAMES);
         for (int frame = 0; frame < FRAMES; frame++) {
@@ -149,8 +153,8 @@ static void test_eam(MatEamFormat format, int num_elements) {
     CHECK(potential != NULL);
     for (int i = 0; i < COUNT; i++)
         types[i] = i % 97 ? i % 7 % num_elements : MAT_NO_TYPE;
-    test_model(&(MatModel){.eam = potential, .periodic = {true, true, true}, .num_particles = COUNT, .types = types},
-               true);
+    MatModel model = mat_eam_model(potential);
+    test_model(&model);
     mat_eam_destroy(potential);
     mat_eam_destroy(metals);
     free(multipole);
@@ -163,7 +167,7 @@ static void test_charged(MatCoulombMethod method) {
                         .parameters = (const double[]){50, 15, SPACING},
                         .cutoff = 0.4,
                         .switch_start = -1};
-    const double extremes[] = {-1, 1};
+    const MatChargeRange ranges[] = {{{-1, -1}, {-1, -1}}, {{1, 1}, {1, 1}}};
     MatPairSettings settings = {.num_types = 2,
                                 .type_names = (const char *[]){"A", "B"},
                                 .cutoff = 0.6,
@@ -173,8 +177,7 @@ static void test_charged(MatCoulombMethod method) {
                                 .ewald_tolerance = 1e-2,
                                 .num_terms = 1,
                                 .terms = &term,
-                                .lowest_charge = extremes,
-                                .highest_charge = extremes};
+                                .charges = ranges};
     MatPairField *field = mat_pair_field_create(&settings, &error);
     CHECK(field != NULL);
     static MatException exceptions[COUNT / 2];
@@ -183,8 +186,9 @@ static void test_charged(MatCoulombMethod method) {
     /* Chains of five exceptions, so that not every place is one where threads may divide them. */
     for (int k = 0; k < COUNT / 2; k++)
         exceptions[k] = (MatException){k + k / 5, k + k / 5 + 1, 0.5, k % 2};
-    MatModel model = {NULL, field, {true, true, true}, COUNT, types, charges, COUNT / 2, exceptions, {32, 32, 32}};
-    test_model(&model, method != MAT_COULOMB_PME);
+    MatModel model = mat_charged_model(field);
+    model.charges = charges, model.num_exceptions = COUNT / 2, model.exceptions = exceptions;
+    test_model(&model);
     mat_pair_field_destroy(field);
 }
 

@@ -1,6 +1,6 @@
 /* A libFuzzer target for the potential reader. A form feed splits the input into several files, to reach the mixing of
  * funcfl files. Whatever loads must evaluate to numbers, and whatever fails must say where. */
-#include "core/eam_parser.h"
+#include "core/eam/eam_parser.h"
 
 #include <math.h>
 #include <stdint.h>

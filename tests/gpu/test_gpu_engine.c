@@ -1,20 +1,12 @@
-/* Runs the GPU engine's host side on a device that computes nothing, and reports every build as a success. */
-#include "platforms/common/engine.h"
-#include "tests/core/checks.h"
+/* Runs the GPU engine's host side on a stand-in device, and compiles each kernel that it asks for. */
+#include "tests/gpu/models.h"
+#include "tests/gpu/stand_in.h"
 
 #ifdef HAS_NVRTC
 #include <nvrtc.h>
 #endif
 
 enum { ATOMS = 512, SKIPPED = 77 };
-
-typedef struct {
-    const char *preamble; /* NULL leaves the kernels uncompiled */
-    size_t bytes[MAT_NUM_ARRAYS];
-    int uploads[MAT_NUM_ARRAYS], programs, halo;
-    MatMirror mirror;
-    bool out_of_memory;
-} StandIn;
 
 /* What OpenMM puts before a kernel's source. */
 #define PREAMBLE(real, mixed, more)                                                                                    \
@@ -28,22 +20,15 @@ typedef struct {
     "#define GLOBAL_ID (GROUP_ID * LOCAL_SIZE + LOCAL_ID)\n#define GLOBAL_SIZE (NUM_GROUPS * LOCAL_SIZE)\n"            \
     "#include \"source\"\n"
 
-static bool allocate(void *owner, MatArray array, size_t bytes, MatError *error) {
-    StandIn *device = owner;
-    device->bytes[array] = device->out_of_memory ? 0 : bytes;
-    return !device->out_of_memory || mat_fail(error, "Out of GPU memory.");
-}
+static const char *preamble; /* NULL leaves the kernels uncompiled */
 
-static bool compile(void *owner, const char *source, void **program, MatError *error) {
-    StandIn *device = owner;
-    device->programs++;
-    *program = device;
+static bool compile_with_nvrtc(const char *source, MatError *error) {
 #ifdef HAS_NVRTC
     static const char *const architectures[] = {"-arch=compute_60", "-arch=compute_90"};
-    for (int k = 0; device->preamble && k < 2; k++) {
+    for (int k = 0; preamble && k < 2; k++) {
         const char *name = "source", *options[] = {architectures[k], "--use_fast_math", "-w"};
         nvrtcProgram compiled;
-        CHECK(nvrtcCreateProgram(&compiled, device->preamble, NULL, 1, &source, &name) == NVRTC_SUCCESS);
+        CHECK(nvrtcCreateProgram(&compiled, preamble, NULL, 1, &source, &name) == NVRTC_SUCCESS);
         bool succeeded = nvrtcCompileProgram(compiled, 3, options) == NVRTC_SUCCESS;
         size_t size;
         nvrtcGetProgramLogSize(compiled, &size);
@@ -56,105 +41,20 @@ static bool compile(void *owner, const char *source, void **program, MatError *e
             return false;
     }
 #endif
-    return strstr(source, "MAT_KERNEL") || mat_fail(error, "The source has no kernel.");
+    return *source || mat_fail(error, "The source is empty.");
 }
 
-static bool find_kernel(void *owner, void *program, const char *name, void **kernel, MatError *error) {
-    (void)owner, (void)name, (void)error;
-    *kernel = program;
-    return true;
+static StandIn small_gpu(double density) {
+    return (StandIn){.limits = {.multiprocessors = 40,
+                                .most_threads = 1024,
+                                .most_undeclared_threads = 1024,
+                                .block_shared_bytes = 64 << 10,
+                                .processor_shared_bytes = 64 << 10},
+                     .density = density,
+                     .compile = compile_with_nvrtc};
 }
 
-static bool launch(void *owner, void *kernel, const MatSettings *settings, const MatLaunch *size, MatError *error) {
-    (void)kernel, (void)error;
-    StandIn *device = owner;
-    CHECK(size->blocks > 0 && size->threads > 0 && size->threads <= 1024 && size->shared_bytes <= 64 << 10);
-    device->mirror.signal = device->halo < settings->halo_capacity ? 0 : MAT_SIGNAL_TROUBLE;
-    device->mirror.build = (MatBuildReport){.squared_counts = (mm_ulong)ATOMS * ATOMS / 8,
-                                            .trouble = device->mirror.signal ? MAT_HALO_FAILED : 0,
-                                            .tiles = 8,
-                                            .largest_halo = device->halo};
-    return true;
-}
-
-static bool transform(void *owner, const int mesh[3], bool forward, MatError *error) {
-    (void)forward, (void)error;
-    return ((StandIn *)owner)->bytes[MAT_ARRAY_mesh] >= sizeof(float) * mesh[0] * mesh[1] * mesh[2];
-}
-
-static bool steer(void *owner, MatQueueStep step, MatError *error) {
-    (void)owner, (void)step, (void)error;
-    return true;
-}
-
-static bool upload(void *owner, MatArray array, const void *data, size_t bytes, MatError *error) {
-    (void)error;
-    StandIn *device = owner;
-    CHECK(data && bytes <= device->bytes[array]);
-    device->uploads[array]++;
-    return true;
-}
-
-static bool download(void *owner, MatArray array, void *data, MatError *error) {
-    (void)error;
-    memset(data, 0, ((StandIn *)owner)->bytes[array]);
-    return true;
-}
-
-static bool read_mirror(void *owner, int serial, const MatMirror **mirror, MatError *error) {
-    (void)serial, (void)error;
-    *mirror = &((StandIn *)owner)->mirror;
-    return true;
-}
-
-static MatGpuEngine *start(StandIn *stand_in, bool double_precision) {
-    MatDevice device = {.owner = stand_in,
-                        .limits = {.double_precision = double_precision,
-                                   .multiprocessors = 40,
-                                   .most_threads = 1024,
-                                   .block_shared_bytes = 64 << 10,
-                                   .processor_shared_bytes = 64 << 10},
-                        .allocate = allocate,
-                        .compile = compile,
-                        .find_kernel = find_kernel,
-                        .launch = launch,
-                        .transform = transform,
-                        .steer = steer,
-                        .upload = upload,
-                        .download = download,
-                        .read_mirror = read_mirror};
-    MatError error;
-    return mat_gpu_engine_create(&device, ATOMS, ATOMS, &error);
-}
-
-static const MatGpuFrame frame = {.box = {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}};
-static const MatRequest step = {.forces = true, .dynamics = true};
-
-static void evaluate(MatGpuEngine *engine, const MatModel *model, const MatRequest *request) {
-    MatError error = {""};
-    MatTotals totals;
-    mat_gpu_engine_set_model(engine, model);
-    check(mat_gpu_engine_evaluate(engine, &frame, request, &totals, &error), "evaluating", error.message, __FILE__,
-          __LINE__);
-}
-
-static MatPairField *make_salt(void) {
-    const char *names[] = {"Na", "Cl"};
-    const double morse[] = {50, 15, 0.28}, charges[] = {1, -1};
-    MatPairTerm term = {0, 1, MAT_FORM_MORSE, 3, morse, .switch_start = -1};
-    MatPairSettings settings = {2,
-                                names,
-                                0.7,
-                                MAT_COULOMB_PME,
-                                .dielectric = 1,
-                                .ewald_tolerance = 5e-4,
-                                .num_terms = 1,
-                                .terms = &term,
-                                .lowest_charge = charges,
-                                .highest_charge = charges};
-    MatError error;
-    return mat_pair_field_create(&settings, &error);
-}
+static const MatGpuContext context = {.box = {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}};
 
 typedef struct {
     int types[ATOMS];
@@ -164,79 +64,80 @@ typedef struct {
 
 /* Every charge is different unless `scatter` is 0. */
 static const MatModel *fill(Particles *particles, const MatPairField *field, int first_type, double scatter) {
+    particles->model = populate(mat_charged_model(field), ATOMS, particles->types, particles->charges);
     for (int i = 0; i < ATOMS; i++) {
         particles->types[i] = (first_type + i) % 2;
         particles->charges[i] = 1 - 2 * particles->types[i] + scatter * i / ATOMS;
     }
-    particles->model = (MatModel){.pair = field,
-                                  .periodic = {true, true, true},
-                                  .num_particles = ATOMS,
-                                  .types = particles->types,
-                                  .charges = particles->charges,
-                                  .pme_grid = {20, 20, 20}};
     return &particles->model;
 }
 
+/* Returns how many arrays that uploaded, besides the types and the charges. */
+static int update(MatGpuEngine *engine, const StandIn *device, const MatModel *model) {
+    int before = device->uploads;
+    evaluate(engine, &context, model, &step);
+    return device->uploads - before - 2;
+}
+
 static void test_updates_keep_the_tables_and_the_lists(void) {
-    StandIn device = {.halo = 500};
-    MatGpuEngine *engine = start(&device, false);
-    MatPairField *field = make_salt();
+    StandIn device = small_gpu(64);
+    MatGpuEngine *engine = start(&device, ATOMS);
+    MatPairField *field = make_salt(0.7);
     Particles versions[2];
-    MatStatistics before, after;
-    MatError error;
     for (int k = 0; k < 3; k++)
-        evaluate(engine, fill(&versions[k % 2], field, 0, 0), &step);
-    CHECK(mat_gpu_engine_statistics(engine, &before, &error));
-    evaluate(engine, fill(&versions[1], field, 1, 0), &step);
-    CHECK(device.uploads[MAT_ARRAY_fast_rows] == 1);
+        CHECK((update(engine, &device, fill(&versions[k % 2], field, 0, 0)) > 0) == (k == 0));
+    int builds = device.builds;
+    CHECK(update(engine, &device, fill(&versions[1], field, 1, 0)) == 0);
     for (int k = 0; k < 5; k++)
-        evaluate(engine, fill(&versions[k % 2], field, k, 0.01 * (k + 1)), &step);
-    CHECK(device.uploads[MAT_ARRAY_fast_rows] == 2 && device.uploads[MAT_ARRAY_exact_rows] == 1);
-    CHECK(mat_gpu_engine_statistics(engine, &after, &error) && after.list_builds == before.list_builds);
+        CHECK(update(engine, &device, fill(&versions[k % 2], field, k, 0.01 * (k + 1))) == (k == 0));
+    CHECK(device.builds == builds);
 
     /* A step moves nothing between the host and the device. */
-    StandIn earlier = device;
+    int uploads = device.uploads;
     MatTotals totals;
-    CHECK(mat_gpu_engine_evaluate(engine, &frame, &step, &totals, &error));
-    CHECK(memcmp(earlier.uploads, device.uploads, sizeof device.uploads) == 0);
+    MatError error;
+    CHECK(mat_gpu_engine_evaluate(engine, &context, &step, &totals, &error) && device.uploads == uploads);
     mat_gpu_engine_destroy(engine);
     mat_pair_field_destroy(field);
 }
 
 static void test_the_engine_outlives_a_lack_of_memory(void) {
-    StandIn device = {.halo = 500};
-    MatGpuEngine *engine = start(&device, false);
-    MatPairField *field = make_salt();
+    StandIn device = small_gpu(64), untroubled = device;
+    MatGpuEngine *engine = start(&device, ATOMS), *other = start(&untroubled, ATOMS);
+    MatPairField *field = make_salt(0.7);
     Particles particles;
     MatTotals totals;
     MatError error;
-    mat_gpu_engine_set_model(engine, fill(&particles, field, 0, 0));
+    evaluate(other, &context, fill(&particles, field, 0, 0), &step);
+    mat_gpu_engine_set_model(engine, &particles.model);
     device.out_of_memory = true;
-    CHECK(!mat_gpu_engine_evaluate(engine, &frame, &step, &totals, &error));
+    CHECK(!mat_gpu_engine_evaluate(engine, &context, &step, &totals, &error));
     CHECK_SAYS(error.message, "Out of GPU memory");
     device.out_of_memory = false;
-    CHECK(mat_gpu_engine_evaluate(engine, &frame, &step, &totals, &error));
-    CHECK(device.uploads[MAT_ARRAY_exact_rows] == 1 && device.uploads[MAT_ARRAY_types] == 1);
+    CHECK(mat_gpu_engine_evaluate(engine, &context, &step, &totals, &error) && device.uploads == untroubled.uploads);
     mat_gpu_engine_destroy(engine);
+    mat_gpu_engine_destroy(other);
     mat_pair_field_destroy(field);
 }
 
-static void test_both_forces_compile(const char *preamble, bool double_precision, int halo) {
+static void test_both_forces_compile(bool double_precision, bool in_pieces) {
     static double virials[ATOMS][9];
-    const MatRequest everything = {.forces = true, .energy = true, .particle_virials = &virials[0][0]};
+    const MatRequest everything = {
+        .forces = true, .energy = true, .particle_virials = &virials[0][0], .trial = &(MatStrain){.map = {{0}}}};
     const MatException exception = {0, 1, 0, 0};
     MatError error;
     MatEamPotential *alloy = mat_eam_zhou2004((const char *[]){"Cu", "Ni"}, 2, &error);
-    MatPairField *field = make_salt();
+    MatPairField *field = make_salt(0.7);
     Particles metal, salt;
-    fill(&metal, NULL, 0, 0), metal.model.eam = alloy;
+    metal.model = populate(mat_eam_model(alloy), ATOMS, metal.types, metal.charges);
     fill(&salt, field, 0, 0), salt.model.num_exceptions = 1, salt.model.exceptions = &exception;
     for (int k = 0; k < 2; k++) {
-        StandIn device = {.preamble = preamble, .halo = halo};
-        MatGpuEngine *engine = start(&device, double_precision);
-        evaluate(engine, k ? &salt.model : &metal.model, &step);
-        evaluate(engine, k ? &salt.model : &metal.model, &everything);
-        CHECK(device.programs >= 6);
+        StandIn device = small_gpu(in_pieces ? 1000 : 30);
+        device.limits.double_precision = double_precision;
+        MatGpuEngine *engine = start(&device, ATOMS);
+        evaluate(engine, &context, k ? &salt.model : &metal.model, &step);
+        evaluate(engine, &context, k ? &salt.model : &metal.model, &everything);
+        CHECK(device.programs >= 6 && (device.pieces > 1) == in_pieces);
         mat_gpu_engine_destroy(engine);
     }
     mat_pair_field_destroy(field);
@@ -253,10 +154,11 @@ int main(int argc, char **argv) {
 #endif
     test_updates_keep_the_tables_and_the_lists();
     test_the_engine_outlives_a_lack_of_memory();
-    test_both_forces_compile(compiles ? PREAMBLE("float", "float", "") : NULL, false, 500);
-    test_both_forces_compile(compiles ? PREAMBLE("float", "double", "#define USE_MIXED_PRECISION\n") : NULL, false,
-                             9000);
-    test_both_forces_compile(compiles ? PREAMBLE("double", "double", "#define USE_DOUBLE_PRECISION\n") : NULL, true,
-                             500);
+    preamble = compiles ? PREAMBLE("float", "float", "") : NULL;
+    test_both_forces_compile(false, false);
+    preamble = compiles ? PREAMBLE("float", "double", "#define USE_MIXED_PRECISION\n") : NULL;
+    test_both_forces_compile(false, true);
+    preamble = compiles ? PREAMBLE("double", "double", "#define USE_DOUBLE_PRECISION\n") : NULL;
+    test_both_forces_compile(true, false);
     return 0;
 }

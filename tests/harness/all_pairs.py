@@ -174,6 +174,21 @@ def reciprocal_sum(case, charges, alpha):
     return Results(energies.sum(), forces, virials.sum(axis=0), energies, virials)
 
 
+def slab_sum(case, charges, alpha):
+    """The same with an open axis: a periodic sum with a wide gap, less what the slab's images do to it across that."""
+    axis = case.periodic.index(False)
+    plane = np.delete(case.cell, axis, axis=0)
+    area = np.linalg.norm(np.cross(*plane))
+    normal = np.cross(*plane) / area
+    z = (case.positions @ normal)[:, None] - case.positions @ normal
+    height = z.max() + 2.5 * np.linalg.norm(plane, axis=1).max()
+    energies = -np.pi / area * charges * ((z**2 / height + height / 6) @ charges)
+    forces = np.outer(4 * np.pi / (area * height) * charges * (z @ charges), normal)
+    virials = energies[:, None, None] * (np.eye(3) - 2 * np.outer(normal, normal))
+    padded = reciprocal_sum(case.but(cell=np.vstack([plane, height * normal])), charges, alpha)
+    return padded + Results(energies.sum(), forces, virials.sum(axis=0), energies, virials)
+
+
 def exception_scales(pairs, exceptions):
     """Coulomb and pair scales. Under PME, an excepted pair must be within the cutoff."""
     scales = np.ones((2, len(pairs.r)))
@@ -205,7 +220,9 @@ def charged_pairs(case):
     removed = np.array(unit if method in ("cutoff", "debye") else [1 / r, -1 / r**2])
     radial += charges[i] * charges[j] * (r < cutoff) * (np.array(unit) - (1 - coulomb_scale) * removed)
     direct = pairs.results(self_energy * charges**2, *radial)
-    return direct + reciprocal_sum(case, charges, alpha) if method == "pme" else direct
+    if method != "pme":
+        return direct
+    return direct + (reciprocal_sum if all(case.periodic) else slab_sum)(case, charges, alpha)
 
 
 def evaluate(case):

@@ -28,7 +28,7 @@ class Case:
     """`eam` holds EAMPotentials. A species that a force does not know takes no part in it.
 
     `pair` has the keys of cases.json. Its `charges` may also be an array with one value an atom, and it may have
-    `dielectric`, `ewald_tolerance`, and `exceptions` as (i, j, Coulomb scale, pair scale).
+    `dielectric`, `ewald_tolerance`, `field` in V/Å, and `exceptions` as (i, j, Coulomb scale, pair scale).
     """
 
     cell: np.ndarray
@@ -92,6 +92,7 @@ def make_pair_force(case):
         force.setDampingParameter(pair["damping"] / ANGSTROM)
     if "dielectric" in pair:
         force.setDielectric(pair["dielectric"])
+    force.setElectricField(np.divide(pair.get("field", (0, 0, 0)), ANGSTROM))
     force.addParticles(list(case.species), case.charges)
     for term in pair["terms"]:
         lengths = {key: term[key] * ANGSTROM for key in ("cutoff", "switch") if key in term}

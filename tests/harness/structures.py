@@ -54,6 +54,16 @@ def salt(method="dsf", size=SMALL, spacing=5.7, rattle=0.1, **pair):
     return rattled(Case(cell, positions, (("Na",) * 4 + ("Cl",) * 4) * size**3, pair=settings | pair), rattle)
 
 
+def oxide(size=3, rattle=0.1, **pair):
+    """Lewis and Catlow's MgO, with full charges."""
+    terms = [
+        {"types": ["Mg", "O"], "form": "buckingham", "parameters": [1428.5, 0.2945, 0]},
+        {"types": ["O", "O"], "form": "buckingham", "parameters": [22764, 0.149, 27.88]},
+    ]
+    case = salt("pme", size, 4.2, rattle, charges={"Mg": 2, "O": -2}, terms=terms).with_pair(**pair)
+    return case.but(species=tuple({"Na": "Mg", "Cl": "O"}[name] for name in case.species))
+
+
 def crystal(model, size=SMALL, **options):
     """A salt if the model is a Coulomb method, and otherwise a metal."""
     is_salt = model in ("none", "cutoff", "pme", *DAMPING)

@@ -72,61 +72,30 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_create(double cutoff, Op
     });
 }
 
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCutoffDistance(const OpenMM_Force *force, double *result) {
-    return guard([&] { *NEED(result) = pair(force).getCutoffDistance(); });
+SETTING(ChargedPairForce, CutoffDistance, double)
+SETTING(ChargedPairForce, CoulombMethod, int)
+SETTING(ChargedPairForce, DampingParameter, double)
+SETTING(ChargedPairForce, EwaldErrorTolerance, double)
+SETTING(ChargedPairForce, Dielectric, double)
+SETTING(ChargedPairForce, MixingRule, int)
+SETTING(ChargedPairForce, UseTailCorrection, bool)
+
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getElectricField(const OpenMM_Force *force, double result[3]) {
+    return OpenMMMaterials_Force_getSetting(force, "ElectricField", result, 3);
 }
 
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCutoffDistance(OpenMM_Force *force, double cutoff) {
-    return guard([&] { pair(force).setCutoffDistance(cutoff); });
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setElectricField(OpenMM_Force *force, const double field[3]) {
+    return OpenMMMaterials_Force_setSetting(force, "ElectricField", field, 3);
 }
 
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCoulombMethod(const OpenMM_Force *force, int *result) {
-    return guard([&] { *NEED(result) = pair(force).getCoulombMethod(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCoulombMethod(OpenMM_Force *force, int method) {
-    return guard([&] { pair(force).setCoulombMethod(static_cast<ChargedPairForce::CoulombMethod>(method)); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDampingParameter(const OpenMM_Force *force, double *result) {
-    return guard([&] { *NEED(result) = pair(force).getDampingParameter(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDampingParameter(OpenMM_Force *force, double damping) {
-    return guard([&] { pair(force).setDampingParameter(damping); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getEwaldErrorTolerance(const OpenMM_Force *force,
-                                                                               double *result) {
-    return guard([&] { *NEED(result) = pair(force).getEwaldErrorTolerance(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setEwaldErrorTolerance(OpenMM_Force *force, double tolerance) {
-    return guard([&] { pair(force).setEwaldErrorTolerance(tolerance); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getDielectric(const OpenMM_Force *force, double *result) {
-    return guard([&] { *NEED(result) = pair(force).getDielectric(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setDielectric(OpenMM_Force *force, double dielectric) {
-    return guard([&] { pair(force).setDielectric(dielectric); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getMixingRule(const OpenMM_Force *force, int *result) {
-    return guard([&] { *NEED(result) = pair(force).getMixingRule(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setMixingRule(OpenMM_Force *force, int rule) {
-    return guard([&] { pair(force).setMixingRule(static_cast<ChargedPairForce::MixingRule>(rule)); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getUseTailCorrection(const OpenMM_Force *force, bool *result) {
-    return guard([&] { *NEED(result) = pair(force).getUseTailCorrection(); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setUseTailCorrection(OpenMM_Force *force, bool use) {
-    return guard([&] { pair(force).setUseTailCorrection(use); });
+OpenMMMaterials_Status OpenMMMaterials_readTabulated(const char *path, const char *keyword, const char *units,
+                                                     const double **parameters, int *numParameters) {
+    thread_local std::vector<double> values;
+    return guard([&] {
+        values = readTabulated(NEED(path), NEED(keyword), units ? units : "").parameters;
+        *NEED(parameters) = values.data();
+        *NEED(numParameters) = static_cast<int>(values.size());
+    });
 }
 
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addParticle(OpenMM_Force *force, const char *type,

@@ -1,5 +1,5 @@
 #include "Guard.h"
-#include "core/model_check.h"
+#include "core/model/model_check.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
 #include "openmm/serialization/SerializationProxy.h"
 #include <algorithm>
@@ -8,6 +8,10 @@
 using namespace OpenMMMaterials;
 
 namespace {
+
+PluginForce &any(const OpenMM_Force *force) {
+    return toForce<PluginForce>(force, "a force of OpenMM-Materials");
+}
 
 MaterialsForce &either(const OpenMM_Force *force) {
     return toForce<MaterialsForce>(force, "an EAMForce or a ChargedPairForce");
@@ -46,6 +50,11 @@ const char *OpenMMMaterials::borrowTypeName(const MaterialsForce &force, int par
     return type == MAT_NO_TYPE ? nullptr : force.getTypeNames()[type].c_str();
 }
 
+const char *OpenMMMaterials_Force_getClassName(const OpenMM_Force *force) {
+    const auto *found = findForce<PluginForce>(force);
+    return found ? found->getClassName() : nullptr;
+}
+
 OpenMMMaterials_ForceKind OpenMMMaterials_Force_getKind(const OpenMM_Force *force) {
     if (findForce<EAMForce>(force))
         return OpenMMMaterials_EAMForce;
@@ -53,15 +62,33 @@ OpenMMMaterials_ForceKind OpenMMMaterials_Force_getKind(const OpenMM_Force *forc
 }
 
 long long OpenMMMaterials_Force_getSerialNumber(const OpenMM_Force *force) {
-    return MaterialsForce::getSerialNumber(reinterpret_cast<const OpenMM::Force *>(force));
+    return PluginForce::getSerialNumber(reinterpret_cast<const OpenMM::Force *>(force));
 }
 
 void OpenMMMaterials_Force_destroy(OpenMM_Force *force) {
-    delete findForce<MaterialsForce>(force);
+    delete findForce<PluginForce>(force);
 }
 
 OpenMMMaterials_Status OpenMMMaterials_Force_handOver(OpenMM_Force *force) {
-    return guard([&] { handedOver = &either(force); });
+    return guard([&] { handedOver = &any(force); });
+}
+
+OpenMMMaterials_Status OpenMMMaterials_Force_getSetting(const OpenMM_Force *force, const char *name, double *result,
+                                                        int count) {
+    return guard([&] {
+        const std::vector<double> value = any(force).getSetting(NEED(name));
+        if (count != static_cast<int>(value.size()))
+            throw OpenMM::OpenMMException(std::string(name) + " has " + std::to_string(value.size()) + " numbers.");
+        std::copy(value.begin(), value.end(), NEED(result));
+    });
+}
+
+OpenMMMaterials_Status OpenMMMaterials_Force_setSetting(OpenMM_Force *force, const char *name, const double *value,
+                                                        int count) {
+    return guard([&] {
+        needArray(value, count, "value");
+        any(force).setSetting(NEED(name), {value, value + count});
+    });
 }
 
 OpenMMMaterials_Status OpenMMMaterials_Force_getNumParticles(const OpenMM_Force *force, int *result) {

@@ -11,6 +11,17 @@ struct OpenMMMaterials_EAMPotential_struct : OpenMMMaterials::EAMPotential {};
 /** The pointer itself, once it is known not to be NULL. */
 #define NEED(pointer) OpenMMMaterials::need(pointer, #pointer)
 
+/** Defines a class's named functions for a setting that is one value. */
+#define SETTING(Class, Name, Type)                                                                                     \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_get##Name(                                                        \
+        const OpenMM_Force *force, Type *result) { /* NOLINT(bugprone-macro-parentheses) */                            \
+        return guard(                                                                                                  \
+            [&] { *NEED(result) = static_cast<Type>(toForce<Class>(force, "a " #Class).getSetting(#Name)[0]); });      \
+    }                                                                                                                  \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_set##Name(OpenMM_Force *force, Type value) {                      \
+        return guard([&] { toForce<Class>(force, "a " #Class).setSetting(#Name, {static_cast<double>(value)}); });     \
+    }
+
 namespace OpenMMMaterials {
 
 OpenMMMaterials_Status fail(const char *message) noexcept;
@@ -56,7 +67,7 @@ inline TypeName toTypeName(const char *name) {
 /** Null unless the handle is a living force of this class. */
 template <class Force> Force *findForce(const OpenMM_Force *handle) {
     auto *force = reinterpret_cast<OpenMM::Force *>(const_cast<OpenMM_Force *>(handle));
-    return MaterialsForce::getSerialNumber(force) ? dynamic_cast<Force *>(force) : nullptr;
+    return PluginForce::getSerialNumber(force) ? dynamic_cast<Force *>(force) : nullptr;
 }
 
 template <class Force> Force &toForce(const OpenMM_Force *handle, const char *kind) {

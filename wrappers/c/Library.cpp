@@ -1,5 +1,5 @@
 #include "Guard.h"
-#include "core/elements.h"
+#include "core/model/elements.h"
 #include <cstdio>
 
 using namespace OpenMMMaterials;

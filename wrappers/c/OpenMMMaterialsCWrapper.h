@@ -8,7 +8,8 @@
 #define OPENMM_MATERIALS_C_WRAPPER_H
 
 #include "OpenMMCWrapper.h"
-#include "core/model.h"
+#include "core/charged/pair_field.h"
+#include "core/eam/eam_potential.h"
 
 MAT_BEGIN_C
 
@@ -72,7 +73,7 @@ OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getPair(const OpenMMMaterial
                                                             const char *element1, const char *element2, const double *r,
                                                             int count, MatSample *result);
 
-/* ---- Both forces ----
+/* ---- Any of our forces ----
  * A force is an OpenMM_Force, so OpenMM_System_addForce() takes it over and OpenMM_Force_setForceGroup() applies. Every
  * function here checks that the handle is a living force of the right kind. */
 
@@ -82,7 +83,8 @@ typedef enum {
     OpenMMMaterials_ChargedPairForce = 2
 } OpenMMMaterials_ForceKind;
 
-/* Both are 0 for a force that has been destroyed. No two forces ever have the same serial number. */
+/* These are 0 or NULL for a force that has been destroyed. No two forces ever have the same serial number. */
+const char *OpenMMMaterials_Force_getClassName(const OpenMM_Force *force);
 OpenMMMaterials_ForceKind OpenMMMaterials_Force_getKind(const OpenMM_Force *force);
 long long OpenMMMaterials_Force_getSerialNumber(const OpenMM_Force *force);
 
@@ -92,6 +94,14 @@ void OpenMMMaterials_Force_destroy(OpenMM_Force *force);
 /* For a language binding that can get an owning handle only from XmlSerializer: the next time that this thread
  * deserializes <Force type="OpenMMMaterialsHandOver"/>, the result is this very force. */
 OpenMMMaterials_Status OpenMMMaterials_Force_handOver(OpenMM_Force *force);
+
+/* A setting by the name in its get and set functions, such as "Dielectric", as `count` doubles. */
+OpenMMMaterials_Status OpenMMMaterials_Force_getSetting(const OpenMM_Force *force, const char *name, double *result,
+                                                        int count);
+OpenMMMaterials_Status OpenMMMaterials_Force_setSetting(OpenMM_Force *force, const char *name, const double *value,
+                                                        int count);
+
+/* ---- The forces between atoms ---- */
 
 OpenMMMaterials_Status OpenMMMaterials_Force_getNumParticles(const OpenMM_Force *force, int *result);
 
@@ -149,6 +159,11 @@ typedef struct {
     const char *const *parameterNames; /* likewise: the names of its constants */
 } OpenMMMaterials_PairTerm;
 
+/* Gives a MAT_FORM_TABULATED term's parameters from a LAMMPS table file. They are valid until this thread's next call.
+ * `units` may be NULL. */
+OpenMMMaterials_Status OpenMMMaterials_readTabulated(const char *path, const char *keyword, const char *units,
+                                                     const double **parameters, int *numParameters);
+
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_create(double cutoff, OpenMM_Force **result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getCutoffDistance(const OpenMM_Force *force, double *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setCutoffDistance(OpenMM_Force *force, double cutoff);
@@ -167,6 +182,9 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setMixingRule(OpenMM_For
                                                                       int rule); /* a MatMixingRule */
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getUseTailCorrection(const OpenMM_Force *force, bool *result);
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setUseTailCorrection(OpenMM_Force *force, bool use);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_getElectricField(const OpenMM_Force *force, double result[3]);
+OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_setElectricField(OpenMM_Force *force,
+                                                                         const double field[3]); /* V/nm */
 
 OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_addParticle(OpenMM_Force *force, const char *type,
                                                                     double charge);

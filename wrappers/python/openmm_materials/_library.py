@@ -4,7 +4,8 @@ import ctypes
 import importlib.util
 import numbers
 import operator
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_longlong, c_void_p
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import openmm
 
 NO_TYPE = -1
-PHASES = ("check", "sort", "list_build", "prune", "density", "force", "pme")
+PHASES = ("check", "sort", "list_build", "density", "force", "pme")
 
 
 class Tables(ctypes.Structure):
@@ -81,36 +82,42 @@ def _load(folder: Path) -> ctypes.CDLL:
     return ctypes.CDLL(str(folder / "libOpenMMMaterials.so"))
 
 
-FOLDER = _find_folder()
-_library = _load(FOLDER)
-_functions: dict[str, Callable[..., int]] = {}
+def _c_type(declaration: str) -> Any:
+    """That of a result, or of an argument with its name."""
+    if re.fullmatch(r"const char \*\w*", declaration):
+        return c_char_p
+    if "*" in declaration or "[" in declaration:
+        return c_void_p
+    plain = {"void": None, "bool": c_bool, "double": c_double, "int": c_int, "long": c_longlong}
+    word = declaration.split()[0]
+    return c_int if word.startswith("OpenMMMaterials_") else plain[word]
 
 
-def _declare(name: str, result: Any, *arguments: Any) -> Any:
-    function = _library["OpenMMMaterials_" + name]
-    function.restype = result
-    function.argtypes = arguments
-    return function
+def _declare_functions(folder: Path) -> dict[str, Any]:
+    """Gives each function the types that the header does, so that ctypes checks every call."""
+    library = _load(folder)
+    header = re.sub(r"/\*.*?\*/", "", (folder / "OpenMMMaterialsCWrapper.h").read_text("utf-8"), flags=re.DOTALL)
+    declared = {}
+    for result, name, arguments in re.findall(r"^(\w[\w *]*?)\s*OpenMMMaterials_(\w+)\((.*?)\);", header, re.M | re.S):
+        function = declared[name] = library["OpenMMMaterials_" + name]
+        function.restype = _c_type(result)
+        function.argtypes = [_c_type(each.strip()) for each in arguments.split(",") if each != "void"]
+    return declared
 
 
 def decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
-VERSION = decode(_declare("getVersion", c_char_p)())
-plugin_load_failure = _declare("getPluginLoadFailure", c_char_p, c_char_p)
-atomic_number = _declare("getAtomicNumber", c_int, c_char_p)
-force_kind = _declare("Force_getKind", c_int, c_void_p)
-serial_number = _declare("Force_getSerialNumber", c_longlong, c_void_p)
-destroy_potential = _declare("EAMPotential_destroy", None, c_void_p)
-_last_error = _declare("getLastError", c_char_p)
+FOLDER = _find_folder()
+FUNCTIONS = _declare_functions(FOLDER)  # by name, without the prefix
+VERSION = decode(FUNCTIONS["getVersion"]())
 
 
 def call(name: str, *arguments: Any) -> None:
-    """Calls a function that returns a status. Arguments are ctypes objects, bytes, None, or ints for C's int."""
-    function = _functions.get(name) or _functions.setdefault(name, _library["OpenMMMaterials_" + name])
-    if function(*arguments):
-        raise openmm.OpenMMException(decode(_last_error()))
+    """Calls a function that returns a status."""
+    if FUNCTIONS[name](*arguments):
+        raise openmm.OpenMMException(decode(FUNCTIONS["getLastError"]()))
 
 
 def fetch(result_type: Any, name: str, *arguments: Any) -> Any:

@@ -1,7 +1,7 @@
 """The force of charges and short-range pair terms."""
 
 from collections.abc import Iterable, Sequence
-from ctypes import byref, c_bool, c_char_p, c_double, c_int
+from ctypes import byref, c_char_p, c_double, c_int
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +12,8 @@ from . import _library
 from ._library import address, call, decode, fetch, to_bytes, to_int, to_strings
 from .force import MaterialsForce, Name, encode_names, from_name, to_name
 from .forms import FORMS, Expression, PairForm, Tabulated
+from .plugin_force import setting
 from .units import Value, to_array, to_float
-
-_PER_NM = unit.nanometer**-1
 
 
 class PairTerm(NamedTuple):
@@ -28,7 +27,7 @@ class PairTerm(NamedTuple):
     switch: Value | None
 
 
-class ChargedPairForce(MaterialsForce, kind=2):
+class ChargedPairForce(MaterialsForce):
     """Coulomb's law plus short-range terms by pair of types, for ionic solids, melts and glasses.
 
     Each particle has a charge and a type, which is any name or integer, or None if it takes no part. Terms on one
@@ -39,7 +38,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
     NoMixing, LorentzBerthelot, Geometric = range(3)
 
     def __init__(self, cutoff: Value) -> None:
-        self._create("ChargedPairForce_create", _double(cutoff, unit.nanometer))
+        self._create("ChargedPairForce_create", to_float(cutoff, unit.nanometer))
 
     def _call(self, name: str, *arguments: Any) -> None:
         call("ChargedPairForce_" + name, self._handle(), *arguments)
@@ -47,56 +46,24 @@ class ChargedPairForce(MaterialsForce, kind=2):
     def _get(self, result_type: Any, name: str) -> Any:
         return fetch(result_type, "ChargedPairForce_" + name, self._handle()).value
 
-    def getCutoffDistance(self) -> unit.Quantity:
-        return unit.Quantity(self._get(c_double, "getCutoffDistance"), unit.nanometer)
-
-    def setCutoffDistance(self, cutoff: Value) -> None:
-        self._call("setCutoffDistance", _double(cutoff, unit.nanometer))
-
-    def getCoulombMethod(self) -> int:
-        return int(self._get(c_int, "getCoulombMethod"))
-
-    def setCoulombMethod(self, method: int) -> None:
-        """A Context refuses charged particles until a method has been chosen, even if the choice is NoCoulomb."""
-        self._call("setCoulombMethod", to_int(method))
-
-    def getDampingParameter(self) -> unit.Quantity:
-        return unit.Quantity(self._get(c_double, "getDampingParameter"), _PER_NM)
-
-    def setDampingParameter(self, damping: Value) -> None:
-        """α for Wolf and DSF, which is 2/nm unless set, and κ for Debye, which must be set."""
-        self._call("setDampingParameter", _double(damping, _PER_NM))
-
-    def getEwaldErrorTolerance(self) -> float:
-        return float(self._get(c_double, "getEwaldErrorTolerance"))
-
-    def setEwaldErrorTolerance(self, tolerance: float) -> None:
-        """As in NonbondedForce. Only PME uses it. The default is 5e-4."""
-        self._call("setEwaldErrorTolerance", _double(tolerance))
-
-    def getDielectric(self) -> float:
-        return float(self._get(c_double, "getDielectric"))
-
-    def setDielectric(self, dielectric: float) -> None:
-        self._call("setDielectric", _double(dielectric))
-
-    def getMixingRule(self) -> int:
-        return int(self._get(c_int, "getMixingRule"))
-
-    def setMixingRule(self, rule: int) -> None:
-        """How Lennard-Jones terms between unlike types follow from those between like types."""
-        self._call("setMixingRule", to_int(rule))
-
-    def getUseTailCorrection(self) -> bool:
-        return bool(self._get(c_bool, "getUseTailCorrection"))
-
-    def setUseTailCorrection(self, use: bool) -> None:
-        """Whether to add the short-range terms past their cutoffs, for a uniform density."""
-        self._call("setUseTailCorrection", c_bool(use))
+    getCutoffDistance, setCutoffDistance = setting("CutoffDistance", float, unit.nanometer)
+    #: A Context refuses charged particles until a method has been chosen, even if the choice is NoCoulomb.
+    getCoulombMethod, setCoulombMethod = setting("CoulombMethod", int)
+    #: α for Wolf and DSF, which is 2/nm unless set, and κ for Debye, which must be set.
+    getDampingParameter, setDampingParameter = setting("DampingParameter", float, unit.nanometer**-1)
+    #: PME's force error is no larger than NonbondedForce's at the same tolerance. The default is 5e-4.
+    getEwaldErrorTolerance, setEwaldErrorTolerance = setting("EwaldErrorTolerance")
+    getDielectric, setDielectric = setting("Dielectric")
+    #: How Lennard-Jones terms between unlike types follow from those between like types.
+    getMixingRule, setMixingRule = setting("MixingRule", int)
+    #: Whether to add the short-range terms past their cutoffs, for a uniform density.
+    getUseTailCorrection, setUseTailCorrection = setting("UseTailCorrection", bool)
+    #: A uniform field in V/nm. It has an energy, but no barostat and no virial feels it.
+    getElectricField, setElectricField = setting("ElectricField", float, unit.volt / unit.nanometer, size=3)
 
     def addParticle(self, type: Name | None, charge: Value = 0.0) -> int:
         """Returns the particle's index."""
-        self._call("addParticle", to_name(type), _double(charge, unit.elementary_charge))
+        self._call("addParticle", to_name(type), to_float(charge, unit.elementary_charge))
         return self.getNumParticles() - 1
 
     def addParticles(self, types: Iterable[Name | None], charges: Value | None = None) -> int:
@@ -116,7 +83,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
         return from_name(name), unit.Quantity(charge.value, unit.elementary_charge)
 
     def setParticleParameters(self, index: int, type: Name | None, charge: Value) -> None:
-        self._call("setParticleParameters", to_int(index), to_name(type), _double(charge, unit.elementary_charge))
+        self._call("setParticleParameters", to_int(index), to_name(type), to_float(charge, unit.elementary_charge))
 
     def getParticleTypes(self) -> list[str | None]:
         return self._type_names()
@@ -161,7 +128,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
 
     def addException(self, particle1: int, particle2: int, coulombScale: float, pairScale: float) -> int:
         """Scales the nearest image of a pair of particles that were already added. Returns the exception's index."""
-        self._call("addException", to_int(particle1), to_int(particle2), _double(coulombScale), _double(pairScale))
+        self._call("addException", to_int(particle1), to_int(particle2), to_float(coulombScale), to_float(pairScale))
         return self.getNumExceptions() - 1
 
     def getExceptionParameters(self, index: int) -> tuple[int, int, float, float]:
@@ -174,7 +141,7 @@ class ChargedPairForce(MaterialsForce, kind=2):
         self, index: int, particle1: int, particle2: int, coulombScale: float, pairScale: float
     ) -> None:
         indices = map(to_int, (index, particle1, particle2))
-        self._call("setExceptionParameters", *indices, _double(coulombScale), _double(pairScale))
+        self._call("setExceptionParameters", *indices, to_float(coulombScale), to_float(pairScale))
 
     def createExceptionsFromBonds(
         self,
@@ -191,10 +158,6 @@ class ChargedPairForce(MaterialsForce, kind=2):
         if any(values.shape != (3,) for values in scales):
             raise openmm.OpenMMException("Give three scales of each kind: for 1-2, 1-3 and 1-4 pairs.")
         self._call("createExceptionsFromBonds", address(ends), to_int(len(ends)), *map(address, scales))
-
-
-def _double(value: Value, in_unit: unit.Unit = unit.dimensionless) -> c_double:
-    return c_double(to_float(value, in_unit))
 
 
 def _index(particle: Any) -> int:

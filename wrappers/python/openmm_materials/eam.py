@@ -8,7 +8,7 @@ from .force import MaterialsForce, encode_names, from_name, to_name
 from .potential import EAMPotential
 
 
-class EAMForce(MaterialsForce, kind=1):
+class EAMForce(MaterialsForce):
     """The embedded-atom method, for metals. The potential decides the variant and the cutoff.
 
     Each particle has one of the potential's elements, or None if it takes no part.

@@ -1,9 +1,8 @@
-"""What both forces share."""
+"""What the forces between atoms share."""
 
-import copy
 from collections.abc import Iterable
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_void_p
-from typing import Any, ClassVar, TypeVar
+from typing import Any
 
 import numpy as np
 import openmm
@@ -11,110 +10,22 @@ from openmm import unit
 
 from . import _library
 from ._library import NO_TYPE, address, call, fetch, to_bytes, to_context, to_int, to_strings
-
-Self = TypeVar("Self", bound="MaterialsForce")
+from .plugin_force import PluginForce
 
 #: An element or a type. An integer stands for its digits.
 Name = str | int
 
 
-class MaterialsForce(openmm.Force):
+class MaterialsForce(PluginForce):
     """The base of EAMForce and ChargedPairForce.
 
     A force needs as many particles as its System, and changes reach an existing Context only through
     `updateParametersInContext`.
     """
 
-    _classes: ClassVar[dict[int, type["MaterialsForce"]]] = {}
-
-    def __init_subclass__(cls, kind: int | None = None) -> None:
-        if kind is not None:
-            MaterialsForce._classes[kind] = cls
-
-    def _create(self, name: str, *arguments: Any) -> None:
-        # Only OpenMM's own module can make the object that System.addForce takes over.
-        call("Force_handOver", fetch(c_void_p, name, *arguments))
-        self.this = openmm.XmlSerializer.deserialize('<Force type="OpenMMMaterialsHandOver" />').this
-
-    @property
-    def this(self) -> Any:
-        """SWIG's pointer, which OpenMM cannot have once a System has deleted the force."""
-        self._handle()
-        return self._pointer
-
-    @this.setter
-    def this(self, pointer: Any) -> None:
-        self._pointer, self._on_offer = pointer, False
-        self._address = c_void_p(int(pointer))
-        self._serial_number = _library.serial_number(self._address)
-
-    @property
-    def thisown(self) -> bool:
-        """Whether a System may take the force.
-
-        `addForce` reads this, takes the force, and only then clears it. Ctrl-C in between would leave the force with
-        two owners, so Python gives it up as soon as it is asked.
-        """
-        self._on_offer |= self.this.own(False)
-        return self._on_offer
-
-    @thisown.setter
-    def thisown(self, owned: bool) -> None:
-        self._on_offer = False
-        self.this.own(owned)
-
-    def _handle(self) -> c_void_p:
-        if _library.serial_number(self._address) != self._serial_number:
-            raise openmm.OpenMMException(
-                "This force no longer exists: the System that owned it was deleted, or removed it. "
-                "Keep a reference to the System."
-            )
-        return self._address
-
-    @classmethod
-    def _class_of(cls, force: object) -> type["MaterialsForce"] | None:
-        found = cls._classes.get(_library.force_kind(int(force.this))) if isinstance(force, openmm.Force) else None
-        return found if found and issubclass(found, cls) else None
-
-    @classmethod
-    def isinstance(cls, force: object) -> bool:
-        """Whether a force is of this class. `System.getForce` returns a plain Force, so Python's test cannot tell."""
-        return cls._class_of(force) is not None
-
-    @classmethod
-    def cast(cls: type[Self], force: openmm.Force) -> Self:
-        """The same force, with this class's methods."""
-        found = cls._class_of(force)
-        if found is None:
-            raise TypeError(f"This is not a living {cls.__name__}. If its System is gone, so is the force.")
-        if isinstance(force, cls):
-            return force
-        result: Self = object.__new__(found)
-        result.this = force.this
-        return result
-
-    def __copy__(self: Self) -> Self:
-        duplicate = object.__new__(type(self))
-        duplicate.__dict__.update(copy.deepcopy(self._attributes()))
-        duplicate.this = openmm.XmlSerializer.clone(self).this
-        return duplicate
-
-    def __getstate__(self) -> tuple[str, dict[str, Any]]:
-        return openmm.XmlSerializer.serialize(self), self._attributes()
-
-    def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
-        self.this = openmm.XmlSerializer.deserialize(state[0]).this
-        self.__dict__.update(state[1])
-
-    def _attributes(self) -> dict[str, Any]:
-        """Those that a user or a subclass added."""
-        self._handle()
-        own = ("_pointer", "_on_offer", "_address", "_serial_number")
-        return {key: value for key, value in vars(self).items() if key not in own}
-
     def __repr__(self) -> str:
-        alive = _library.serial_number(self._address) == self._serial_number
-        return f"<{type(self).__name__} {f'of {self.getNumParticles()} particles' if alive else '(deleted)'}>"
+        size = f"of {self.getNumParticles()} particles" if self._is_alive() else "(deleted)"
+        return f"<{type(self).__name__} {size}>"
 
     def getNumParticles(self) -> int:
         return int(fetch(c_int, "Force_getNumParticles", self._handle()).value)
@@ -123,7 +34,7 @@ class MaterialsForce(openmm.Force):
         """Chooses the box vectors along which images repeat. All three do unless this is called."""
         if not all(axis in (True, False) for axis in (x, y, z)):
             raise TypeError(f"Expected True or False for each axis, not {x!r}, {y!r} and {z!r}.")
-        call("Force_setPeriodicAxes", self._handle(), c_bool(x), c_bool(y), c_bool(z))
+        call("Force_setPeriodicAxes", self._handle(), x, y, z)
 
     def getPeriodicAxes(self) -> tuple[bool, bool, bool]:
         x, y, z = fetch(c_bool * 3, "Force_getPeriodicAxes", self._handle())
@@ -166,7 +77,7 @@ class MaterialsForce(openmm.Force):
 
     def setTimingEnabled(self, context: openmm.Context, enabled: bool) -> None:
         """Starts or stops summing the time of each phase for `getStatistics`. Starting zeroes the times."""
-        call("Force_setTimingEnabled", self._handle(), to_context(context), c_bool(enabled))
+        call("Force_setTimingEnabled", self._handle(), to_context(context), enabled)
 
     def _type_names(self) -> list[str | None]:
         indices = fetch(POINTER(c_int), "Force_getParticleTypeIndices", self._handle())[: self.getNumParticles()]

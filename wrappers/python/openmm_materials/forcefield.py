@@ -18,7 +18,7 @@ from .potential import EAMPotential
 _COULOMB_METHODS = ("NoCoulomb", "Cutoff", "Debye", "Wolf", "DSF", "PME")
 _MIXING_RULES = ("NoMixing", "LorentzBerthelot", "Geometric")
 _SCALES = ("coulombScales", "pairScales")
-_SETTINGS = ("coulomb", "cutoff", "damping", "dielectric", "mixing", "tailCorrection", *_SCALES)
+_SETTINGS = ("coulomb", "cutoff", "damping", "dielectric", "mixing", "tailCorrection", "electricField", *_SCALES)
 _TERM_OPTIONS = ("type1", "type2", "class1", "class2", "cutoff", "shift", "switch")
 _FORMS = {form.__name__: form for form in FORMS}
 
@@ -50,6 +50,10 @@ def _to_number(text: str, where: str) -> float:
 
 def _number(element: Element, name: str) -> float:
     return _to_number(_text(element, name), f"The {name} of <{element.tag}>")
+
+
+def _numbers(text: str, name: str) -> list[float]:
+    return [_to_number(word, f"Each of the {name}") for word in text.split()]
 
 
 def _optional_number(element: Element, name: str) -> float | None:
@@ -119,6 +123,9 @@ def _parse_form(element: Element) -> PairForm:
     if form is Expression:
         _refuse_others(element, (*_TERM_OPTIONS, "energy"), ("Constant",))
         return Expression(_text(element, "energy"), **{_text(tag, "name"): _number(tag, "value") for tag in element})
+    if form is Tabulated and "file" in element.attrib:
+        _refuse_others(element, (*_TERM_OPTIONS, "file", "keyword", "units"))
+        return Tabulated.read(element.attrib["file"], _text(element, "keyword"), element.get("units"))
     if form is Tabulated:
         _refuse_others(element, (*_TERM_OPTIONS, "rMin", "rMax"))
         energies = [_to_number(word, "An energy in <Tabulated>") for word in (element.text or "").split()]
@@ -178,6 +185,7 @@ class ChargedPairGenerator:
         force.setEwaldErrorTolerance(args.get("ewaldErrorTolerance", force.getEwaldErrorTolerance()))
         force.setMixingRule(_choice(settings, "mixing", _MIXING_RULES))
         force.setUseTailCorrection(_flag(settings, "tailCorrection"))
+        force.setElectricField(_numbers(settings.get("electricField", "0 0 0"), "electricField"))
         _add_force(system, force, method, args)
 
     def _coulomb_method(self, method: Any) -> int:
@@ -223,11 +231,7 @@ class ChargedPairGenerator:
                 "Both <ChargedPairForce> and <NonbondedForce> have charges, and those of one would not feel those of "
                 "the other. Put all of the charges in one of them."
             )
-        scales = {
-            name: [_to_number(word, f"Each of the {name}") for word in text.split()]
-            for name, text in self.settings.attrib.items()
-            if name in _SCALES
-        }
+        scales = {name: _numbers(text, name) for name, text in self.settings.attrib.items() if name in _SCALES}
         force.createExceptionsFromBonds(forcefield._findBondsForExclusions(data, system), **scales)
 
 

@@ -1,10 +1,13 @@
 """The short-range forms of a ChargedPairForce. Each keeps its parameters as numbers in nm and kJ/mol."""
 
+import os
+from ctypes import POINTER, byref, c_double, c_int
 from dataclasses import dataclass, fields
 from typing import ClassVar
 
 from openmm import unit
 
+from ._library import call, to_bytes
 from .units import Value, to_array, to_float
 
 _ENERGY, _LENGTH, _NUMBER = unit.kilojoule_per_mole, unit.nanometer, unit.dimensionless
@@ -87,6 +90,18 @@ class Tabulated(PairForm):
         object.__setattr__(self, "energies", tuple(to_array(self.energies, _ENERGY).tolist()))
         object.__setattr__(self, "rMin", to_float(self.rMin, _LENGTH))
         object.__setattr__(self, "rMax", to_float(self.rMax, _LENGTH))
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], keyword: str, units: str | None = None) -> "Tabulated":
+        """A section of a file for LAMMPS's pair_style table. An uneven grid is resampled.
+
+        The file is in the units that its first line names, or else in `units`: "metal", the default, or "real".
+        """
+        parameters, count = POINTER(c_double)(), c_int()
+        arguments = os.fsencode(path), keyword, units or ""
+        call("readTabulated", *map(to_bytes, arguments), byref(parameters), byref(count))
+        first, last, *energies = parameters[: count.value]
+        return cls(energies, first, last)
 
     def _parameters(self) -> list[float]:
         return [self.rMin, self.rMax, *self.energies]

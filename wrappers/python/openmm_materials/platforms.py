@@ -24,7 +24,7 @@ def built_plugins() -> list[str]:
 
 def getPluginLoadFailures() -> dict[str, str]:
     """For each platform that cannot run the forces, why not."""
-    reasons = {name: _library.plugin_load_failure(name.encode()) for name in _PLATFORMS}
+    reasons = {name: _library.FUNCTIONS["getPluginLoadFailure"](name.encode()) for name in _PLATFORMS}
     return {name: _library.decode(reason) for name, reason in reasons.items() if reason}
 
 

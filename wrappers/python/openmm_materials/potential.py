@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_int, c_void_p
 from functools import partial
 from typing import Any
 
@@ -33,7 +33,7 @@ class EAMPotential:
 
     def _adopt(self, handle: c_void_p) -> None:
         self._handle = handle
-        weakref.finalize(self, _library.destroy_potential, handle).atexit = False
+        weakref.finalize(self, _library.FUNCTIONS["EAMPotential_destroy"], handle).atexit = False
         self._tables: _library.Tables = fetch(POINTER(_library.Tables), "EAMPotential_getTables", handle).contents
 
     @classmethod
@@ -146,7 +146,7 @@ class EAMPotential:
 
         The elements' names give the atomic numbers, unless `atomicNumbers` has one for each.
         """
-        distances = (c_double(to_float(distance, unit.nanometer)) for distance in (inner, outer))
+        distances = (to_float(distance, unit.nanometer) for distance in (inner, outer))
         given = [] if atomicNumbers is None else list(map(to_int, atomicNumbers))
         return self._from_call(
             "EAMPotential_withZBL", self._handle, *distances, (c_int * len(given))(*given), len(given)

@@ -20,7 +20,9 @@ class ParticleTypes(NamedTuple):
 
     def atomic_numbers(self) -> NDArray[np.int_]:
         """By particle: the element that its type's name starts with, or 0."""
-        return np.array([*(_library.atomic_number(name.encode()) for name in self.names), 0])[self.indices]
+        return np.array([*(_library.FUNCTIONS["getAtomicNumber"](name.encode()) for name in self.names), 0])[
+            self.indices
+        ]
 
     def follow_changes(self, numbers: NDArray[np.int_]) -> NDArray[np.int_]:
         """Updates the atomic numbers that the particles had at first.

@@ -4,7 +4,7 @@ OpenMM's reporters ask a Context for wrapped positions, and it would wrap an ope
 offer no other place to step in. A Context without our forces gives the same State as ever.
 """
 
-from ctypes import c_bool, c_void_p
+from ctypes import c_void_p
 
 import openmm
 from openmm import _openmm
@@ -17,7 +17,7 @@ _stock_get_state = _openmm.Context_getState
 
 def _get_state(context: openmm.Context, types: int, wrap: bool = False, groups: int = -1) -> openmm.State:
     state = _stock_get_state(context, 0)
-    call("Context_fillState", to_context(context), types, c_bool(wrap), groups, c_void_p(int(state.this)))
+    call("Context_fillState", to_context(context), types, wrap, groups, c_void_p(int(state.this)))
     if types & openmm.State.Positions and (changed := particle_types(context, changed_only=True)):
         state._changed_types = changed
     return state

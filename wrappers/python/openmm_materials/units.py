@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 Value = Any
 
 
-def to_float(value: Value, in_unit: unit.Unit) -> float:
+def to_float(value: Value, in_unit: unit.Unit = unit.dimensionless) -> float:
     if unit.is_quantity(value):
         value = value.value_in_unit(in_unit)
     if isinstance(value, (str, bytes)):

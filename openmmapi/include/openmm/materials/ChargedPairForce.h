@@ -1,6 +1,7 @@
 #ifndef OPENMM_MATERIALS_CHARGED_PAIR_FORCE_H
 #define OPENMM_MATERIALS_CHARGED_PAIR_FORCE_H
 
+#include "core/charged/charged_settings.h"
 #include "openmm/materials/MaterialsForce.h"
 #include "openmm/materials/PairForm.h"
 #include <cstdint>
@@ -36,33 +37,39 @@ public:
 
     explicit ChargedPairForce(double cutoff);
 
-    double getCutoffDistance() const { return cutoff; }
-    void setCutoffDistance(double cutoff);
+    double getCutoffDistance() const { return settings.pairs.cutoff; }
+    void setCutoffDistance(double cutoff) { setSetting("CutoffDistance", {cutoff}); }
 
     /** A Context refuses charged particles until a method has been chosen, even if the choice is NoCoulomb. */
-    CoulombMethod getCoulombMethod() const { return method.value_or(NoCoulomb); }
-    void setCoulombMethod(CoulombMethod method);
-    bool hasCoulombMethod() const { return method.has_value(); }
+    CoulombMethod getCoulombMethod() const { return static_cast<CoulombMethod>(settings.pairs.method); }
+    void setCoulombMethod(CoulombMethod method) { setSetting("CoulombMethod", {static_cast<double>(method)}); }
+    bool hasCoulombMethod() const { return hasBeenSet("CoulombMethod"); }
 
     /** In 1/nm: α for Wolf and DSF, which is 2 unless set, and κ for Debye, which must be set. */
-    double getDampingParameter() const { return damping.value_or(2); }
-    void setDampingParameter(double damping);
-    bool hasDampingParameter() const { return damping.has_value(); }
+    double getDampingParameter() const { return settings.pairs.damping; }
+    void setDampingParameter(double damping) { setSetting("DampingParameter", {damping}); }
+    bool hasDampingParameter() const { return hasBeenSet("DampingParameter"); }
 
-    /** As in NonbondedForce. Only PME uses it. */
-    double getEwaldErrorTolerance() const { return ewaldTolerance; }
-    void setEwaldErrorTolerance(double tolerance);
+    /** PME's force error is no larger than NonbondedForce's at the same tolerance. */
+    double getEwaldErrorTolerance() const { return settings.pairs.ewald_tolerance; }
+    void setEwaldErrorTolerance(double tolerance) { setSetting("EwaldErrorTolerance", {tolerance}); }
 
-    double getDielectric() const { return dielectric; }
-    void setDielectric(double dielectric);
+    double getDielectric() const { return settings.pairs.dielectric; }
+    void setDielectric(double dielectric) { setSetting("Dielectric", {dielectric}); }
 
     /** How Lennard-Jones terms between unlike types follow from those between like types. */
-    MixingRule getMixingRule() const { return mixing; }
-    void setMixingRule(MixingRule rule);
+    MixingRule getMixingRule() const { return static_cast<MixingRule>(settings.pairs.mixing); }
+    void setMixingRule(MixingRule rule) { setSetting("MixingRule", {static_cast<double>(rule)}); }
 
     /** Whether to add the short-range terms past their cutoffs, for a uniform density. */
-    bool getUseTailCorrection() const { return tailCorrection; }
-    void setUseTailCorrection(bool use) { assign(tailCorrection, use); }
+    bool getUseTailCorrection() const { return settings.pairs.tail_correction; }
+    void setUseTailCorrection(bool use) { setSetting("UseTailCorrection", {static_cast<double>(use)}); }
+
+    /** A uniform field in V/nm. It has an energy, but no barostat and no virial feels it. */
+    OpenMM::Vec3 getElectricField() const {
+        return {settings.electric_field[0], settings.electric_field[1], settings.electric_field[2]};
+    }
+    void setElectricField(const OpenMM::Vec3 &field) { setSetting("ElectricField", {field[0], field[1], field[2]}); }
 
     /** Each of these returns the index of the first particle that it adds. */
     int addParticle(const TypeName &type, double charge);
@@ -102,19 +109,10 @@ private:
     int findType(const std::string &name) override;
     void admit(const PairTerm &term);
     void checkNewException(const MatException &exception) const;
-    template <class T> void assign(T &setting, const T &value) {
-        revision += !(setting == value);
-        setting = value;
-    }
 
-    double cutoff = 0, ewaldTolerance = 5e-4, dielectric = 1;
-    std::optional<double> damping;
-    std::optional<CoulombMethod> method;
-    MixingRule mixing = NoMixing;
-    bool tailCorrection = false;
+    MatChargedSettings settings{};
     std::vector<PairTerm> terms;
     std::unordered_map<std::string, int> typeIndices;
-    long long revision = 0; /* counts changes to the members above, which make a Context rebuild its tables */
     std::vector<double> charges;
     std::vector<MatException> exceptions;
     std::unordered_set<std::uint64_t> exceptedPairs;

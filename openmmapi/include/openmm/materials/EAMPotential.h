@@ -1,7 +1,7 @@
 #ifndef OPENMM_MATERIALS_EAM_POTENTIAL_H
 #define OPENMM_MATERIALS_EAM_POTENTIAL_H
 
-#include "core/eam_potential.h"
+#include "core/eam/eam_potential.h"
 #include <memory>
 #include <string>
 #include <vector>

@@ -1,9 +1,9 @@
 #ifndef OPENMM_MATERIALS_FORCE_H
 #define OPENMM_MATERIALS_FORCE_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "openmm/Context.h"
-#include "openmm/Force.h"
+#include "openmm/materials/PluginForce.h"
 #include <array>
 #include <memory>
 #include <optional>
@@ -21,15 +21,11 @@ using Tensor = std::array<std::array<double, 3>, 3>;
 using TypeName = std::optional<std::string>;
 
 /**
- * What EAMForce and ChargedPairForce share. Like any Force, one needs as many particles as its System, and changes
- * reach an existing Context only through updateParametersInContext().
+ * What the forces between atoms share, whatever their family of potential. Like any Force, one needs as many particles
+ * as its System, and changes reach an existing Context only through updateParametersInContext().
  */
-class MaterialsForce : public OpenMM::Force {
+class MaterialsForce : public PluginForce {
 public:
-    ~MaterialsForce() override;
-    MaterialsForce(const MaterialsForce &) = delete;
-    MaterialsForce &operator=(const MaterialsForce &) = delete;
-
     int getNumParticles() const { return static_cast<int>(types.size()); }
 
     /** For each particle, an index into getTypeNames(), or MAT_NO_TYPE. */
@@ -63,17 +59,12 @@ public:
     /** Starts or stops summing the time of each phase for getStatistics(). Starting zeroes the times. */
     void setTimingEnabled(OpenMM::Context &context, bool enabled) const;
 
-    /**
-     * A number that no other force has had, or 0 if no MaterialsForce lives at this address. It never follows the
-     * pointer, so a binding can tell that a System has deleted its force.
-     */
-    static long long getSerialNumber(const OpenMM::Force *force);
-
 protected:
-    MaterialsForce();
+    using PluginForce::PluginForce;
     OpenMM::ForceImpl *createImpl() const override;
 
-    /** Adds the subclass's part to a snapshot that has its types. `previous` is the Context's last one, or null. */
+    /** Gives a snapshot that has its types a potential, and a model of that. `previous` is the Context's last one, or
+     * null. */
     virtual void completeSnapshot(Snapshot &snapshot, const Snapshot *previous) const = 0;
 
     /** The index of a name in typeNames. */

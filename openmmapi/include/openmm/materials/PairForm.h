@@ -1,7 +1,7 @@
 #ifndef OPENMM_MATERIALS_PAIR_FORM_H
 #define OPENMM_MATERIALS_PAIR_FORM_H
 
-#include "core/pair_field.h"
+#include "core/charged/pair_field.h"
 #include <map>
 #include <string>
 #include <vector>
@@ -51,6 +51,9 @@ inline PairForm Tabulated(std::vector<double> energies, double rMin, double rMax
     energies.insert(energies.begin(), {rMin, rMax});
     return {MAT_FORM_TABULATED, energies, {}, {}};
 }
+
+/** A section of a LAMMPS table file. Its units are those that it names, or else these: "metal" or "real". */
+PairForm readTabulated(const std::string &path, const std::string &keyword, const std::string &units = "");
 
 /** A function of r, written as for OpenMM's custom forces. */
 inline PairForm Expression(const std::string &expression, const std::map<std::string, double> &constants = {}) {

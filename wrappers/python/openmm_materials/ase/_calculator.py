@@ -12,11 +12,11 @@ from ase.calculators import calculator
 from ase.stress import full_3x3_to_voigt_6_stress
 from openmm import unit
 
-from .. import EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms
+from .. import ChargedPairForce, EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms
 from ..platforms import why_no_device
 from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
 from ._frame import Frame
-from ._model import ElementNames, Model, Source
+from ._model import ElementNames, Model, Source, electric_field
 
 SMALL_CELL = 2500  # atoms
 PRECISIONS = {
@@ -162,6 +162,7 @@ class Calculator(calculator.Calculator):
         changes = {"pbc"} if loaded is None else set(_changes(loaded, atoms))
         if changes:
             self.atoms, self.results = None, {}
+        before = getattr(self, "_frame", None)
         if changes & {"cell", "pbc"} or (loaded is not None and len(loaded) != len(atoms)):
             self._frame = Frame.of(atoms)
         if loaded is None or self.context is None or self._needs_new_context(loaded, atoms, changes):
@@ -172,6 +173,8 @@ class Calculator(calculator.Calculator):
                 self._swap_elements(loaded, atoms)
             if "cell" in changes:
                 self.context.setPeriodicBoxVectors(*self._frame.box.tolist())
+            if before and not np.array_equal(before.rotation, self._frame.rotation):
+                self._turn_electric_fields(before.rotation.T @ self._frame.rotation)
         if changes & {"positions", "cell"}:
             self.context.setPositions(atoms.positions @ (self._frame.rotation * NM_IN_ANGSTROM))
         self._loaded = atoms.copy() if changes else loaded
@@ -204,6 +207,12 @@ class Calculator(calculator.Calculator):
         for index in np.flatnonzero(before != after).tolist():
             force.setParticleElement(index, after[index])
         force.updateParametersInContext(self.context)
+
+    def _turn_electric_fields(self, rotation: Floats) -> None:
+        for force in self._forces:
+            if isinstance(force, ChargedPairForce) and (field := electric_field(force)).any():
+                force.setElectricField(field @ rotation)
+                force.updateParametersInContext(self.context)
 
     def _sum(self, getter: str, name: str) -> Floats:
         for force in self._forces:

@@ -11,7 +11,7 @@ from ase.data import atomic_masses, atomic_numbers, chemical_symbols
 from numpy.typing import NDArray
 from openmm import unit
 
-from .. import EAMForce, EAMPotential, MaterialsForce
+from .. import ChargedPairForce, EAMForce, EAMPotential, MaterialsForce
 from ..units import Floats
 from ._frame import Frame
 
@@ -74,6 +74,9 @@ class Model:
                 raise TypeError(f"The function must return a Force or a list of them, not {force!r}.")
             if MaterialsForce.isinstance(force):
                 MaterialsForce.cast(force).setPeriodicAxes(*atoms.pbc.tolist())
+            if ChargedPairForce.isinstance(force):
+                charged = ChargedPairForce.cast(force)
+                charged.setElectricField(electric_field(charged) @ frame.rotation)
             system.addForce(force)
         return system
 
@@ -84,6 +87,10 @@ class Model:
             return [force]
         forces = self.source(atoms)
         return list(forces) if isinstance(forces, Iterable) else [forces]
+
+
+def electric_field(force: ChargedPairForce) -> Floats:
+    return np.array(force.getElectricField().value_in_unit(unit.volt / unit.nanometer))
 
 
 def _credible_mass(name: str, in_file: float) -> float:

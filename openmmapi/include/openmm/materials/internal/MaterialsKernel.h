@@ -1,7 +1,7 @@
 #ifndef OPENMM_MATERIALS_KERNEL_H
 #define OPENMM_MATERIALS_KERNEL_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "openmm/KernelImpl.h"
 #include "openmm/OpenMMException.h"
 #include "openmm/Platform.h"
@@ -15,7 +15,7 @@ inline void check(bool succeeded, const MatError &error) {
         throw OpenMM::OpenMMException(error.message);
 }
 
-/** The one kernel that a platform implements. It serves both forces, since a MatModel describes either. */
+/** The one kernel that a platform implements. It serves every family, since a MatModel describes any. */
 class MaterialsKernel : public OpenMM::KernelImpl {
 public:
     static std::string Name() { return "CalcMaterialsForce"; }

@@ -1,8 +1,8 @@
 #ifndef OPENMM_MATERIALS_REGISTRATION_H
 #define OPENMM_MATERIALS_REGISTRATION_H
 
+#include "openmm/KernelFactory.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
-#include "openmm/materials/internal/Nesting.h"
 #include <memory>
 
 namespace OpenMMMaterials {
@@ -15,13 +15,10 @@ inline OpenMM::Platform *findPlatform(const std::string &name) {
     return nullptr;
 }
 
-/** Lets a platform run our forces, if OpenMM has loaded it. `Stock` is the platform's own factory. */
-template <class Stock>
-void registerKernel(const std::string &platformName, std::unique_ptr<OpenMM::KernelFactory> factory) {
-    if (OpenMM::Platform *platform = findPlatform(platformName)) {
+/** Lets a platform run our forces, if OpenMM has loaded it. */
+inline void registerKernel(const std::string &platformName, std::unique_ptr<OpenMM::KernelFactory> factory) {
+    if (OpenMM::Platform *platform = findPlatform(platformName))
         platform->registerKernelFactory(MaterialsKernel::Name(), factory.release());
-        Nesting::watch<Stock>(*platform);
-    }
 }
 
 } // namespace OpenMMMaterials

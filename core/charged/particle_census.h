@@ -1,0 +1,23 @@
+/* A ChargedPairForce's terms that do not depend on the positions: self energies, the tail correction, and PME's
+ * neutralizing background. The last two need all three axes periodic. */
+#ifndef MAT_PARTICLE_CENSUS_H
+#define MAT_PARTICLE_CENSUS_H
+
+#include "core/model/model.h"
+
+MAT_BEGIN_C
+
+/* It holds for as long as the model does. */
+typedef struct {
+    int type_counts[MAT_MAX_TYPES];
+    double net_charge, sum_of_squared_charges;
+} MatCensus;
+
+void mat_census_take(MatCensus *census, const MatModel *model);
+
+/* Adds to the totals and to the request's per-particle arrays. Only those arrays take time in proportion to N. */
+void mat_census_add_terms(const MatModel *model, const MatCensus *census, double volume, const MatRequest *request,
+                          MatTotals *totals);
+
+MAT_END_C
+#endif

@@ -1,0 +1,25 @@
+#include "core/model/elements.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char SYMBOLS[][3] = {
+    "H",  "He", "Li", "Be", "B",  "C",  "N",  "O",  "F",  "Ne", "Na", "Mg", "Al", "Si", "P",  "S",  "Cl", "Ar",
+    "K",  "Ca", "Sc", "Ti", "V",  "Cr", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Ga", "Ge", "As", "Se", "Br", "Kr",
+    "Rb", "Sr", "Y",  "Zr", "Nb", "Mo", "Tc", "Ru", "Rh", "Pd", "Ag", "Cd", "In", "Sn", "Sb", "Te", "I",  "Xe",
+    "Cs", "Ba", "La", "Ce", "Pr", "Nd", "Pm", "Sm", "Eu", "Gd", "Tb", "Dy", "Ho", "Er", "Tm", "Yb", "Lu", "Hf",
+    "Ta", "W",  "Re", "Os", "Ir", "Pt", "Au", "Hg", "Tl", "Pb", "Bi", "Po", "At", "Rn", "Fr", "Ra", "Ac", "Th",
+    "Pa", "U",  "Np", "Pu", "Am", "Cm", "Bk", "Cf", "Es", "Fm", "Md", "No", "Lr"};
+
+const char *mat_element_symbol(int atomic_number) {
+    return atomic_number >= 1 && atomic_number <= (int)(sizeof SYMBOLS / sizeof *SYMBOLS) ? SYMBOLS[atomic_number - 1]
+                                                                                          : NULL;
+}
+
+int mat_element_in_name(const char *name) {
+    size_t letters = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+    for (int z = 1; mat_element_symbol(z); z++)
+        if (strlen(SYMBOLS[z - 1]) == letters && strncasecmp(name, SYMBOLS[z - 1], letters) == 0)
+            return z;
+    return 0;
+}

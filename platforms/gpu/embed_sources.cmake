@@ -1,0 +1,12 @@
+# Writes each of PATHS to OUTPUT.c as a C string named MAT_SOURCE_<file's stem>, and declares them in OUTPUT.h.
+set(definitions "")
+set(declarations "")
+foreach(path IN LISTS PATHS)
+  get_filename_component(stem "${path}" NAME_WE)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND definitions "const char MAT_SOURCE_${stem}[] = \"${bytes}\";\n")
+  string(APPEND declarations "extern const char MAT_SOURCE_${stem}[];\n")
+endforeach()
+file(WRITE "${OUTPUT}.c" "${definitions}")
+file(WRITE "${OUTPUT}.h" "${declarations}")
