@@ -21,6 +21,7 @@ from pathlib import Path
 import around_a_run  # noqa: F401  (registers its scenarios)
 import openmm_materials as om
 import rates  # noqa: F401  (likewise)
+import studies  # noqa: F401  (likewise)
 from scenario import SCENARIOS, Measurement
 from systems import Workload, read_workloads
 from timing import Figures, Job

@@ -18,6 +18,8 @@ MAT_BEGIN_C
 #define MAT_EV 96.48533212331
 #define MAT_ANGSTROM 0.1
 #define MAT_COULOMB 138.93545764438
+#define MAT_BAR 0.0602214076 /* in kJ/mol/nm^3 */
+#define MAT_BOLTZMANN 0.00831446261815324
 #define MAT_PI 3.14159265358979323846
 
 /* A function that can fail takes one of these last, and returns false or NULL after filling it. */

@@ -29,12 +29,12 @@ model.add(metal, metal_positions + np.array([0, 0, top.value_in_unit(unit.nanome
 model.topology.setUnitCellDimensions(mm.Vec3(width, depth, options.water + thickness + 0.2))
 
 system = field.createSystem(model.topology, nonbondedMethod=app.PME, nonbondedCutoff=0.9 * unit.nanometer)
-system.addForce(mm.MonteCarloAnisotropicBarostat(mm.Vec3(1, 1, 1) * unit.bar, 300, False, False, True, 10))
+system.addForce(om.StressBarostat({"zz": 1 * unit.bar}, 300 * unit.kelvin))
 integrator = mm.LangevinMiddleIntegrator(300 * unit.kelvin, 5 / unit.picosecond, 2 * unit.femtosecond)
 platform = mm.Platform.getPlatform(om.getSupportedPlatforms()[0])
 simulation = app.Simulation(model.topology, system, integrator, platform)
 simulation.context.setPositions(model.positions)
-simulation.minimizeEnergy(maxIterations=20)
+om.relax(simulation.context, maxForce=0.5 * om.eV / unit.angstrom)
 simulation.context.setVelocitiesToTemperature(300 * unit.kelvin)
 simulation.step(options.steps)
 

@@ -40,7 +40,7 @@ options = parser.parse_args()
 
 crystal = bulk("NaCl", "rocksalt", a=6.4, cubic=True).repeat(options.cells)  # at about the liquid's density
 system, topology, positions = to_openmm(crystal, tosi_fumi)
-barostat = mm.MonteCarloBarostat(1 * unit.bar, 1200 * unit.kelvin, 0)
+barostat = om.StressBarostat({}, 1200 * unit.kelvin)
 system.addForce(barostat)
 integrator = mm.LangevinMiddleIntegrator(2500 * unit.kelvin, 2 / unit.picosecond, 4 * unit.femtosecond)
 platform = mm.Platform.getPlatform(om.getSupportedPlatforms()[0])
@@ -50,8 +50,7 @@ simulation.context.setVelocitiesToTemperature(2500 * unit.kelvin)
 simulation.step(options.steps)  # melt at a fixed volume
 
 integrator.setTemperature(1200 * unit.kelvin)
-barostat.setFrequency(10)
-simulation.context.reinitialize(preserveState=True)
+barostat.setPressure(1 * unit.bar)
 simulation.step(options.steps)
 
 edges = np.linspace(0, 8, 81)

@@ -23,19 +23,14 @@ wire.pbc = (False, False, True)
 metal_volume = len(wire) * (3.63 * unit.angstrom) ** 3 / 4
 
 system, topology, positions = to_openmm(wire, om.EAMPotential.zhou2004(["Cu"]))
-force = om.EAMForce.cast(system.getForce(0))
+barostat = om.StressBarostat({"zz": 0}, 300 * unit.kelvin)
+system.addForce(barostat)
 integrator = mm.LangevinMiddleIntegrator(300 * unit.kelvin, 2 / unit.picosecond, 5 * unit.femtosecond)
 platform = mm.Platform.getPlatform(om.getSupportedPlatforms()[0])
 context = app.Simulation(topology, system, integrator, platform).context
 context.setPositions(positions)
+om.relax(context, pressure={"zz": 0})  # its surface pulls a thin wire shorter
 context.setVelocitiesToTemperature(600 * unit.kelvin)  # half of it goes into potential energy
-
-
-def stretch(factor: float) -> None:
-    state = context.getState(positions=True)
-    along_z = np.array([1, 1, factor])
-    context.setPeriodicBoxVectors(*state.getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.nanometer) * along_z)
-    context.setPositions(state.getPositions(asNumpy=True).value_in_unit(unit.nanometer) * along_z)
 
 
 def mean_stress(samples: int = 5) -> float:
@@ -43,19 +38,15 @@ def mean_stress(samples: int = 5) -> float:
     pressure = 0.0
     for _ in range(samples):
         integrator.step(options.steps // samples)
-        pressure += force.getPressureTensor(context).value_in_unit(unit.giga * unit.pascal)[2, 2] / samples
+        pressure += om.getPressureTensor(context).value_in_unit(unit.giga * unit.pascal)[2, 2] / samples
     return float(-pressure * (context.getState().getPeriodicBoxVolume() / metal_volume))
 
 
-# Its surface pulls a thin wire shorter. Find the length at which it is free of stress.
-for _ in range(40):
-    stretch(1 - mean_stress() / 500)
-
-strains = np.linspace(0, 0.25, 126)
-stresses = np.zeros_like(strains)
-for k, strain in enumerate(strains):
-    stretch((1 + strain) / (1 + strains[max(k - 1, 0)]))
-    stresses[k] = mean_stress() / (1 + strain)  # the force over the first cross-section
+integrator.step(20 * options.steps)
+barostat.setPressure({})
+barostat.setStrainRate("zz", 0.002 / (options.steps * integrator.getStepSize()))
+strains = 0.002 * (np.arange(125) + 0.5)
+stresses = np.array([mean_stress() for _ in strains]) / (1 + strains)  # the force over the first cross-section
 
 peak = stresses.argmax()
 print(f"Young's modulus: {np.polyfit(strains[:16], stresses[:16], 1)[0]:.0f} GPa")

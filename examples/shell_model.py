@@ -47,7 +47,7 @@ system = mm.System()
 system.setDefaultPeriodicBoxVectors(*crystal.cell[:] / 10)
 for name in types:
     system.addParticle(MASSES[name])
-for force in ions, springs, mm.MonteCarloBarostat(1 * unit.bar, 300 * unit.kelvin):
+for force in ions, springs, om.StressBarostat(1 * unit.bar, 300 * unit.kelvin):
     system.addForce(force)
 
 # The ions are kept at 300 K, and each shell's motion about its core at 1 K.

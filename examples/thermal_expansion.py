@@ -16,7 +16,7 @@ def lattice_constant(kelvin: float, cells: int, steps: int, device: int | None =
     """In Å, averaged over the second half of the run. `device` picks a GPU, where the platform has several."""
     crystal = bulk("Cu", a=3.63, cubic=True).repeat(cells)
     system, _, positions = to_openmm(crystal, om.EAMPotential.zhou2004(["Cu"]))
-    system.addForce(mm.MonteCarloBarostat(1 * unit.bar, kelvin, 10))
+    system.addForce(om.StressBarostat(1 * unit.bar, kelvin))
     integrator = mm.LangevinMiddleIntegrator(kelvin, 5 / unit.picosecond, 5 * unit.femtosecond)
     if device is None:
         context = mm.Context(system, integrator, mm.Platform.getPlatform(om.getSupportedPlatforms()[0]))
@@ -26,8 +26,8 @@ def lattice_constant(kelvin: float, cells: int, steps: int, device: int | None =
     context.setVelocitiesToTemperature(2 * kelvin)  # half of it goes into potential energy
     integrator.step(steps // 2)
     edges = []
-    for _ in range(steps // 20):
-        integrator.step(10)
+    for _ in range(steps // 40):
+        integrator.step(20)
         edges.append(context.getState().getPeriodicBoxVectors()[0][0].value_in_unit(unit.angstrom))
     return float(np.mean(edges)) / cells
 

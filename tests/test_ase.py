@@ -168,7 +168,7 @@ def test_reset_calls_the_function_again():
     assert atoms.get_potential_energy() == pytest.approx(in_vacuum / 2)
 
 
-def test_stress_is_refused_with_a_stock_force():
+def test_a_stock_force_has_a_stress_but_none_by_atom():
     def bonded(atoms):
         bond = mm.HarmonicBondForce()
         bond.addBond(0, 1, 0.1, 200 * EV)
@@ -177,8 +177,9 @@ def test_stress_is_refused_with_a_stock_force():
     atoms = Atoms("NaCl", [(0, 0, 0), (0, 0, 2)], charges=[1, -1], cell=[4, 4, 4])
     atoms.calc = Calculator(bonded)
     assert atoms.get_potential_energy() == pytest.approx(1 - 14.399645 / 2)
+    assert atoms.get_stress() == pytest.approx([0, 0, (2 * 2 + 14.399645 / 2) / 64, 0, 0, 0], abs=1e-4)
     with pytest.raises(PropertyNotImplementedError, match="HarmonicBondForce"):
-        atoms.get_stress()
+        atoms.get_stresses()
 
 
 @pytest.mark.parametrize(

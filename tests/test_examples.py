@@ -40,6 +40,9 @@ RUNS = {
     ),
     "cascade": ("--cells 8 --energy 200 --time 0.4", {"most vacancies": (3, 60), "energy change": (-3, 3)}),
     "shell_model": ("--cells 3 --steps 1200", {"lattice constant": (4.19, 4.23), "dielectric constant": (8, 9.5)}),
+    "melting_point": ("--cells 4 --steps 3000", {"melting point": (1070, 1270)}),
+    "stacking_fault": ("", {"unstable fault": (110, 111.5), "intrinsic fault": (22, 23)}),
+    "free_energy": ("--cells 4 --steps 1000", {"free energy": (-3.703, -3.692)}),
     "metal_water": ("--water 1.4 --steps 200", {"copper layer spacing": (2.05, 2.15), "first water layer": (2.2, 3.4)}),
 }
 
@@ -68,6 +71,21 @@ def test_example(name, tmp_path):
     options, ranges = RUNS[name]
     assert_figures(run(tmp_path, sys.executable, EXAMPLES / f"{name}.py", *options.split()), ranges)
     assert name in ("uo2", "shell_model") or (tmp_path / f"{name}.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "ranges"),
+    [
+        ("stacking_fault.py", {"intrinsic fault": (44, 46)}),
+        # The harmonic crystal's phonons give -3.52057 eV.
+        ("free_energy.py --temperature 50 --steps 500", {"free energy": (-3.5209, -3.5203)}),
+        pytest.param("melting_point.py --guess 1300", {"melting point": (1315, 1345)}, marks=pytest.mark.slow),
+    ],
+)
+def test_mishins_copper_has_its_published_values(command, ranges, data, tmp_path):
+    script, *options = command.split()
+    potential = data / "potentials" / "Cu_mishin1.eam.alloy"
+    assert_figures(run(tmp_path, sys.executable, EXAMPLES / script, *options, "--potential", potential), ranges)
 
 
 def test_temperature_sweep_on_two_workers(tmp_path, monkeypatch):

@@ -88,7 +88,14 @@ def test_appending_continues_the_file(reporter, tmp_path):
     assert (tmp_path / "parts").read_text() == (tmp_path / "whole").read_text()
 
 
-@REPORTERS
+def test_the_pressure_is_the_whole_systems():
+    text = io.StringIO()
+    simulation = simulate(metal(), PressureReporter(text, 2), edit=harmonic_bond)
+    simulation.step(2)
+    diagonal = [float(word) for word in text.getvalue().splitlines()[-1].split(",")[3:6]]
+    assert diagonal == pytest.approx(np.diag(om.getPressureTensor(simulation.context) / mm.unit.bar))
+
+
 @pytest.mark.parametrize(
     ("edit", "named"),
     [
@@ -97,15 +104,15 @@ def test_appending_continues_the_file(reporter, tmp_path):
         (out_of_plane_site, "virtual sites"),
     ],
 )
-def test_an_unknown_virial_is_refused_before_any_step(reporter, edit, named):
-    simulation = simulate(metal(), reporter(io.StringIO(), 1000), edit=edit)
+def test_an_unknown_virial_is_refused_before_any_step(edit, named):
+    simulation = simulate(metal(), ExtendedXYZReporter(io.StringIO(), 1000), edit=edit)
     with pytest.raises(mm.OpenMMException, match=named):
         simulation.step(1000)
     assert simulation.currentStep == 0
 
 
 def test_a_force_added_in_mid_run_is_refused():
-    simulation = simulate(metal(), PressureReporter(io.StringIO(), 1))
+    simulation = simulate(metal(), ExtendedXYZReporter(io.StringIO(), 1))
     simulation.step(1)
     harmonic_bond(simulation.system)
     simulation.context.reinitialize(preserveState=True)

@@ -96,5 +96,6 @@ def test_in_a_force_field(tmp_path, monkeypatch):
       </ChargedPairForce></ForceField>""")
     topology = app.Topology()
     topology.addAtom("Na", app.element.sodium, topology.addResidue("NA", topology.addChain()))
-    force = om.ChargedPairForce.cast(app.ForceField(str(tmp_path / "salt.xml")).createSystem(topology).getForce(0))
+    system = app.ForceField(str(tmp_path / "salt.xml")).createSystem(topology)
+    force = om.ChargedPairForce.cast(system.getForce(0))
     assert form in force.getPairTerm(0)

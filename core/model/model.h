@@ -80,7 +80,8 @@ typedef struct {
     bool moving;               /* the atoms seem to be following their velocities: a hint for the lists */
     double *particle_energies; /* [N] to fill, in the user's order, or NULL */
     double *particle_virials;  /* [N][3][3], likewise; [a][b] is d_a f_b */
-    bool omit_field_energy;    /* leave out the electric field's energy, but not its force */
+    bool omit_field;           /* leave out the electric field */
+    bool omit_field_energy;    /* or only its energy */
     const MatStrain *trial;    /* if not NULL, give the work since the last such evaluation; needs `virial` */
 } MatRequest;
 

@@ -116,3 +116,19 @@ void mat_box_nearest_image(const MatBox *box, double d[3]) {
     for (int k = 0; k < 3; k++)
         d[k] += shortest[k] - periodic_part[k];
 }
+
+bool mat_reduce_box(double vectors[3][3]) {
+    bool changed = false;
+    for (int row = 2; row > 0; row--)
+        for (int axis = row - 1; axis >= 0; axis--) {
+            double edge = vectors[axis][axis];
+            if (2 * fabs(vectors[row][axis]) <= edge)
+                continue;
+            double turns = round(vectors[row][axis] / edge);
+            for (int a = 0; a <= axis; a++)
+                vectors[row][a] -= turns * vectors[axis][a];
+            vectors[row][axis] = fmax(fmin(vectors[row][axis], edge / 2), -edge / 2); /* against rounding */
+            changed = true;
+        }
+    return changed;
+}

@@ -35,6 +35,9 @@ static inline void mat_box_translate(const MatBox *box, const double x[3], const
             x[k] + (shift[0] * box->vectors[0][k] + shift[1] * box->vectors[1][k] + shift[2] * box->vectors[2][k]);
 }
 
+/* Brings the tilts of a box in OpenMM's form within half of an edge. Returns whether any was not. */
+bool mat_reduce_box(double vectors[3][3]);
+
 /* Moves a molecule's atoms together by periodic vectors, until their center is in the box as OpenMM has it. */
 void mat_wrap_molecule(const double vectors[3][3], const bool periodic[3], const int *atoms, int count,
                        double (*positions)[3]);

@@ -54,9 +54,26 @@ Search searchStack() {
     return search;
 }
 
+thread_local const OwnEvaluation *ownEvaluation = nullptr;
+
 } // namespace
 
+OwnEvaluation::OwnEvaluation(Caller caller, const OpenMM::ContextImpl &context)
+    : caller(caller), context(context), outer(ownEvaluation) {
+    ownEvaluation = this;
+}
+
+OwnEvaluation::~OwnEvaluation() {
+    ownEvaluation = outer;
+}
+
+const OwnEvaluation *OwnEvaluation::find(const OpenMM::ContextImpl &context) {
+    return ownEvaluation && &ownEvaluation->context == &context ? ownEvaluation : nullptr;
+}
+
 Caller findCaller() {
+    if (ownEvaluation)
+        return ownEvaluation->caller;
     const Search search = searchStack();
     if (search.found == Function::Step && !search.withinGetState)
         return Caller::Integrator;

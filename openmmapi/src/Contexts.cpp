@@ -25,7 +25,7 @@ void wrapMolecules(const Context &context, const std::array<bool, 3> &periodic, 
 
 /** A program reads the force of all the integrator's groups as `f`, and that of group 3 as `f3`. */
 unsigned groupsInProgram(const CustomIntegrator &integrator) {
-    const std::regex force(R"(\bf(\d|[12]\d|3[01])?\b)");
+    static const std::regex force(R"(\bf(\d|[12]\d|3[01])?\b)");
     unsigned groups = 0;
     for (int step = 0; step < integrator.getNumComputations(); step++) {
         CustomIntegrator::ComputationType type;

@@ -9,12 +9,6 @@ using std::string;
 using std::vector;
 
 namespace OpenMMMaterials {
-namespace {
-
-constexpr double BAR_PER_KJ_MOL_NM3 = 1e25 / 6.02214076e23;
-
-} // namespace
-
 OpenMM::ForceImpl *MaterialsForce::createImpl() const {
     return new MaterialsForceImpl(*this);
 }
@@ -87,15 +81,17 @@ Tensor MaterialsForce::getVirial(Context &context) const {
 Tensor MaterialsForce::getPressureTensor(Context &context) const {
     Tensor pressure = getVirial(context);
     OpenMM::ContextImpl &contextImpl = getContextImpl(context);
-    double kinetic[3][3];
-    getImpl(context).getKernel().sumKineticTensor(contextImpl, kinetic);
+    MatMotionSettings settings{};
+    settings.particles = getImpl(context).getNumParticles();
+    double sums[MAT_MOTION_SUMS]{};
+    getImpl(context).getKernel().runTask(MAT_TASK_SUM_BODIES, settings, sums);
     OpenMM::Vec3 box[3];
     contextImpl.getPeriodicBoxVectors(box[0], box[1], box[2]);
     const double volume = box[0][0] * box[1][1] * box[2][2];
     require(mat_check_positive, "volume of the box", volume);
     for (int a = 0; a < 3; a++)
         for (int b = 0; b < 3; b++)
-            pressure[a][b] = (pressure[a][b] + kinetic[a][b]) * BAR_PER_KJ_MOL_NM3 / volume;
+            pressure[a][b] = (pressure[a][b] + sums[MAT_SUM_KINETIC + 3 * a + b]) / (volume * MAT_BAR);
     return pressure;
 }
 

@@ -1,6 +1,7 @@
 #include "MaterialsForceImpl.h"
 #include "Caller.h"
 #include "Checks.h"
+#include "ForceRoles.h"
 #include "core/model/faults.h"
 #include "openmm/CustomCVForce.h"
 #include "openmm/CustomNonbondedForce.h"
@@ -62,6 +63,8 @@ void MaterialsForceImpl::initialize(ContextImpl &context) {
     auto first = takeSnapshot(context.getSystem());
     Kernel created = context.getPlatform().createKernel(MaterialsKernel::Name(), context);
     created.getAs<MaterialsKernel>().setModel(context, first->model);
+    if (!hasOtherPeriodicForces(context.getSystem()))
+        created.getAs<MaterialsKernel>().allowTilt();
     snapshot = std::move(first);
     kernel = created;
     nesting.emplace(*this, context);
@@ -107,7 +110,8 @@ MatTotals MaterialsForceImpl::evaluateTrial(ContextImpl &context, MatRequest req
 double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includeForces, bool includeEnergy,
                                                int groups) {
     hasPositions = true;
-    if (!(static_cast<unsigned>(groups) >> forceGroup & 1U) || !(includeForces || includeEnergy))
+    const OwnEvaluation *own = OwnEvaluation::find(context);
+    if (!isIn(groups) || !(includeForces || includeEnergy) || (own && own->skipsOurForces))
         return 0;
     refuseRunaway();
     ContextImpl &outermost = nesting->getOutermost();
@@ -115,6 +119,7 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
     MatRequest request{};
     request.forces = includeForces;
     request.energy = includeEnergy;
+    request.virial = own && own->virial;
     request.moving = includeForces && caller == Caller::Integrator;
     request.dynamics = request.moving && &outermost == &context;
     request.omit_field_energy = caller == Caller::Barostat;
@@ -122,6 +127,8 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
     const bool isTrial = caller == Caller::Barostat && model.family->has_jumps(&model);
     trial.begun &= isTrial;
     const MatTotals totals = isTrial ? evaluateTrial(context, request) : getKernel().evaluate(outermost, request);
+    for (int k = 0; own && own->virial && k < 9; k++)
+        own->virial[k / 3][k % 3] += totals.virial[k / 3][k % 3];
     if (request.dynamics) {
         require(mat_refuse_hazards, &model, &totals.hazards);
     } else if (request.moving && totals.hazards.overflowed) {

@@ -30,13 +30,17 @@ public:
 
     void updateParameters(OpenMM::ContextImpl &context);
 
-    /** Evaluates outside OpenMM's own force evaluation, leaving the Context's forces as they are. */
+    /** Evaluates outside OpenMM's own force evaluation. Any forces that are asked for are added to the Context's. */
     MatTotals measure(OpenMM::ContextImpl &context, const MatRequest &request);
 
+    bool isIn(int groups) const { return static_cast<unsigned>(groups) >> forceGroup & 1U; }
     const Snapshot &getSnapshot() const { return *snapshot; }
     MaterialsKernel &getKernel() { return kernel.getAs<MaterialsKernel>(); }
     int getNumParticles() const { return snapshot->model.num_particles; }
     long long getOwnerSerialNumber() const { return ownerSerialNumber; }
+
+    /** Kept here for whatever acts on the whole Context, so that it need not be made for each call. */
+    std::shared_ptr<class WholeSystem> wholeSystem;
 
 private:
     std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;

@@ -5,6 +5,7 @@
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/CustomCVForceImpl.h"
 #include "openmm/kernels.h"
+#include "openmm/materials/internal/PrivateMember.h"
 #include <algorithm>
 #include <mutex>
 
@@ -30,14 +31,7 @@ template <class Impl> bool holds(const ForceImpl *candidate, const System *syste
     return impl && before(impl, system) && before(system, impl + 1);
 }
 
-/** A Platform has no getter for its factories. An explicit instantiation may name a private member, and this lends it.
- */
-using Factories = std::map<std::string, KernelFactory *> Platform::*;
-Factories factories();
-template <Factories member> struct Lender {
-    friend Factories factories() { return member; }
-};
-template struct Lender<&Platform::kernelFactories>;
+PRIVATE_MEMBER(factories, Platform, kernelFactories, std::map<std::string, KernelFactory *>);
 
 } // namespace
 

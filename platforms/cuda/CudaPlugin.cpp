@@ -1,5 +1,6 @@
 #include "CudaContext.h"
 #include "openmm/common/ContextSelector.h"
+#include "openmm/materials/internal/PrivateMember.h"
 #include "openmm/materials/internal/Registration.h"
 #include "platforms/gpu/GpuKernel.h"
 #include <atomic>
@@ -14,6 +15,8 @@ void check(CUresult result, const char *action) {
     if (result != CUDA_SUCCESS)
         throw OpenMMException(std::string("CUDA failed to ") + action + ": " + CudaContext::getErrorString(result));
 }
+
+PRIVATE_MEMBER(boxIsTriclinic, CudaContext, boxIsTriclinic, bool);
 
 class CudaMaterialsKernel : public GpuKernel {
 public:
@@ -40,6 +43,8 @@ public:
         dropGraph();
         cuMemFreeHost(mirror);
     }
+
+    void allowTilt() override { cuda.*boxIsTriclinic() = true; }
 
     static CudaContext &firstDevice(ContextImpl &context) {
         return *static_cast<CudaPlatform::PlatformData *>(context.getPlatformData())->contexts[0];

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl *_job.h)
-foreach(name waves modes window)
-  list(APPEND kernels "${PROJECT_SOURCE_DIR}/core/pme/pme_${name}.h")
+foreach(name pme/pme_waves pme/pme_modes pme/pme_window motion/motion_job motion/motion_tasks)
+  list(APPEND kernels "${PROJECT_SOURCE_DIR}/core/${name}.h")
 endforeach()
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources")
 add_custom_command(OUTPUT "${embedded}.c" "${embedded}.h" DEPENDS ${kernels} embed_sources.cmake VERBATIM

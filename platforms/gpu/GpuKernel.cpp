@@ -3,6 +3,7 @@
 #include "openmm/common/ContextSelector.h"
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 using namespace OpenMM;
 
@@ -166,7 +167,8 @@ void GpuKernel::stream(MatStreamCommand command) {
     }
 }
 
-void GpuKernel::setModel(ContextImpl &, const MatModel &model) {
+/** Not in the constructor, since it calls the subclass. */
+MatGpuEngine *GpuKernel::getEngine() {
     if (!engine) {
         const ContextSelector selector(compute);
         const MatDevice device = describeDevice();
@@ -174,11 +176,17 @@ void GpuKernel::setModel(ContextImpl &, const MatModel &model) {
         MatGpuEngine *made = mat_gpu_engine_create(&device, compute.getNumAtoms(), compute.getPaddedNumAtoms(), &error);
         check(made != nullptr, error);
         engine.reset(made, mat_gpu_engine_destroy);
-        compute.addReorderListener(new ReorderListener(engine));
     }
-    mat_gpu_engine_set_model(engine.get(), &model);
+    return engine.get();
 }
 
+void GpuKernel::setModel(ContextImpl &, const MatModel &model) {
+    mat_gpu_engine_set_model(getEngine(), &model);
+    if (!std::exchange(hasModel, true))
+        compute.addReorderListener(new ReorderListener(engine));
+}
+
+/** Some of these arrays do not exist yet when the model is first set. */
 MatGpuContext GpuKernel::describeContext() {
     MatGpuContext context{};
     context.posq = getAddress(compute.getPosq());
@@ -211,11 +219,23 @@ MatTotals GpuKernel::evaluate(ContextImpl &outermost, const MatRequest &request)
     return totals;
 }
 
-void GpuKernel::sumKineticTensor(ContextImpl &, double tensor[3][3]) {
+void GpuKernel::fillArray(MatMotionArray array, const void *values, size_t bytes) {
+    const ContextSelector selector(compute);
+    MatError error;
+    check(mat_gpu_engine_fill(getEngine(), array, values, bytes, &error), error);
+}
+
+void GpuKernel::runTask(int task, const MatMotionSettings &settings, double *sums) {
     const ContextSelector selector(compute);
     const MatGpuContext context = describeContext();
     MatError error;
-    check(mat_gpu_engine_kinetic_tensor(engine.get(), &context, tensor, &error), error);
+    check(mat_gpu_engine_run_task(getEngine(), &context, task, &settings, sums, &error), error);
+}
+
+/** OpenMM's own way to set the box goes through all the particles on the host. */
+void GpuKernel::setBox(const Vec3 box[3]) {
+    for (ComputeContext *device : compute.getAllContexts())
+        device->setPeriodicBoxVectors(box[0], box[1], box[2]);
 }
 
 MatStatistics GpuKernel::getStatistics() {

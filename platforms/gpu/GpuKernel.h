@@ -22,9 +22,13 @@ public:
 
     void setModel(OpenMM::ContextImpl &context, const MatModel &model) override;
     MatTotals evaluate(OpenMM::ContextImpl &outermost, const MatRequest &request) override;
-    void sumKineticTensor(OpenMM::ContextImpl &context, double tensor[3][3]) override;
     MatStatistics getStatistics() override;
     void setTiming(bool enabled) override;
+    void fillArray(MatMotionArray array, const void *values, size_t bytes) override;
+    void runTask(int task, const MatMotionSettings &settings, double *sums) override;
+    void setBox(const OpenMM::Vec3 box[3]) override;
+    bool isDoublePrecision() const override { return compute.getUseDoublePrecision(); }
+    bool canTilt() const override { return compute.getBoxIsTriclinic(); }
 
 protected:
     virtual OpenMM::ComputeContext &getComputeContext(OpenMM::ContextImpl &context) = 0;
@@ -48,6 +52,7 @@ protected:
     static size_t limitSharedBytes(size_t bytes);
 
 private:
+    MatGpuEngine *getEngine();
     MatDevice describeDevice();
     void signal(const OpenMM::ComputeEvent &event);
     MatGpuContext describeContext();
@@ -60,6 +65,7 @@ private:
     OpenMM::ComputeEvent forked, marked, joined;
     std::array<OpenMM::FFT3D, MAT_FFT_PLANS> ffts;
     std::shared_ptr<MatGpuEngine> engine;
+    bool hasModel = false;
 };
 
 template <class Kernel> class GpuKernelFactory : public OpenMM::KernelFactory {

@@ -2,6 +2,7 @@
 
 #include "platforms/gpu/family.h"
 #include "platforms/gpu/frame/trial.h"
+#include "platforms/gpu/motion/motion.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ struct MatGpuEngine {
     MatGpuFrame frame;
     MatNeighbors neighbors;
     MatGpuTrial trial;
+    MatGpuMotion motion;
     const MatGpuFamily *family;
     void *state;                                    /* the family's */
     bool new_particles, new_tables, new_exceptions; /* that the device does not have yet */
@@ -122,9 +124,19 @@ bool mat_gpu_engine_evaluate(MatGpuEngine *engine, const MatGpuContext *context,
     return conclude(engine, error);
 }
 
-bool mat_gpu_engine_kinetic_tensor(MatGpuEngine *engine, const MatGpuContext *context, double tensor[3][3],
-                                   MatError *error) {
-    mat_frame_sum_kinetic_tensor(&engine->frame, context, tensor);
+bool mat_gpu_engine_fill(MatGpuEngine *engine, MatMotionArray array, const void *data, size_t bytes, MatError *error) {
+    if (data)
+        mat_gpu_upload(&engine->gpu, &engine->motion.arrays[array], data, bytes);
+    else
+        mat_gpu_reserve(&engine->gpu, &engine->motion.arrays[array], bytes);
+    return conclude(engine, error);
+}
+
+bool mat_gpu_engine_run_task(MatGpuEngine *engine, const MatGpuContext *context, int task,
+                             const MatMotionSettings *settings, double *sums, MatError *error) {
+    engine->motion.settings = *settings;
+    mat_frame_bind(&engine->frame, context);
+    mat_gpu_run_task(&engine->motion, &engine->frame, task, sums);
     return conclude(engine, error);
 }
 

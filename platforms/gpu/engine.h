@@ -3,6 +3,7 @@
 #define MAT_GPU_ENGINE_H
 
 #include "core/model/model.h"
+#include "core/motion/system.h"
 #include "platforms/gpu/frame/context.h"
 
 MAT_BEGIN_C
@@ -20,10 +21,13 @@ void mat_gpu_engine_reordered(MatGpuEngine *engine);
 
 bool mat_gpu_engine_evaluate(MatGpuEngine *engine, const MatGpuContext *context, const MatRequest *request,
                              MatTotals *totals, MatError *error);
-bool mat_gpu_engine_kinetic_tensor(MatGpuEngine *engine, const MatGpuContext *context, double tensor[3][3],
-                                   MatError *error);
 bool mat_gpu_engine_statistics(MatGpuEngine *engine, MatStatistics *statistics, MatError *error);
 void mat_gpu_engine_set_timing(MatGpuEngine *engine, bool enabled);
+
+/* These two need no model. See MatSystem. */
+bool mat_gpu_engine_fill(MatGpuEngine *engine, MatMotionArray array, const void *data, size_t bytes, MatError *error);
+bool mat_gpu_engine_run_task(MatGpuEngine *engine, const MatGpuContext *context, int task,
+                             const MatMotionSettings *settings, double *sums, MatError *error);
 
 MAT_END_C
 #endif

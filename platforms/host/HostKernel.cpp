@@ -6,6 +6,7 @@
 #include "openmm/materials/internal/MaterialsKernel.h"
 #include "openmm/materials/internal/Registration.h"
 #include "openmm/reference/ReferencePlatform.h"
+#include "platforms/host/host_motion.h"
 #include <algorithm>
 #include <memory>
 
@@ -22,6 +23,7 @@ class HostKernel : public MaterialsKernel {
 public:
     HostKernel(const Platform &platform, ContextImpl &context, const MatHostEngine &functions)
         : MaterialsKernel(platform), data(*static_cast<ReferencePlatform::PlatformData *>(context.getPlatformData())),
+          system(context.getSystem()), isDouble(platform.getName() == "Reference"),
           functions(functions), services{this, data.threads.getNumThreads(), runOnThreads},
           engine(nullptr, functions.destroy) {
         MatError error;
@@ -51,17 +53,33 @@ public:
         return totals;
     }
 
-    void sumKineticTensor(ContextImpl &context, double tensor[3][3]) override {
-        for (int a = 0; a < 3; a++)
-            std::fill_n(tensor[a], 3, 0);
-        for (int i = 0; i < data.numParticles; i++) {
-            const double mass = context.getSystem().getParticleMass(i);
-            const Vec3 &velocity = (*data.velocities)[i];
-            for (int a = 0; a < 3; a++)
-                for (int b = 0; b < 3; b++)
-                    tensor[a][b] += mass * velocity[a] * velocity[b];
-        }
+    void fillArray(MatMotionArray array, const void *values, size_t bytes) override {
+        std::vector<char> &storage = motionArrays[array];
+        if (bytes != storage.size())
+            storage = std::vector<char>(bytes);
+        if (values)
+            std::copy_n(static_cast<const char *>(values), bytes, storage.data());
     }
+
+    void runTask(int task, const MatMotionSettings &settings, double *sums) override {
+        for (int i = static_cast<int>(masses.size()); i < data.numParticles; i++)
+            masses.push_back(system.getParticleMass(i));
+        MatHostParticles particles{reinterpret_cast<Triple *>(data.positions->data()),
+                                   reinterpret_cast<Triple *>(data.velocities->data()),
+                                   reinterpret_cast<const Triple *>(data.forces->data()),
+                                   masses.data(),
+                                   {}};
+        for (int array = 0; array < MAT_NUM_MOTION_ARRAYS; array++)
+            particles.arrays[array] = motionArrays[array].data();
+        mat_host_run_task(&services, &particles, task, &settings, sums);
+    }
+
+    void setBox(const Vec3 box[3]) override {
+        std::copy_n(box, 3, data.periodicBoxVectors);
+        *data.periodicBoxSize = Vec3(box[0][0], box[1][1], box[2][2]);
+    }
+
+    bool isDoublePrecision() const override { return isDouble; }
 
     MatStatistics getStatistics() override { return functions.statistics(engine.get()); }
 
@@ -79,11 +97,15 @@ private:
     }
 
     ReferencePlatform::PlatformData &data;
+    const System &system;
+    const bool isDouble;
     const MatHostEngine functions;
     const MatHostServices services;
     MatHostTrial trial{};
     std::unique_ptr<void, void (*)(void *)> engine;
     const MatModel *model = nullptr;
+    std::vector<double> masses;
+    std::vector<char> motionArrays[MAT_NUM_MOTION_ARRAYS];
 };
 
 class HostKernelFactory : public KernelFactory {

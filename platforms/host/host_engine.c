@@ -65,7 +65,7 @@ bool mat_host_evaluate(const MatHostEngine *functions, void *engine, MatHostTria
     if (!(request->trial ? evaluate_trial(functions, engine, trial, evaluation)
                          : functions->evaluate(engine, evaluation)))
         return false;
-    if (mat_has_electric_field(evaluation->model))
+    if (mat_has_electric_field(evaluation->model) && !request->omit_field)
         add_electric_field(evaluation);
     return true;
 }

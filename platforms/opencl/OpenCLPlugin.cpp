@@ -1,4 +1,5 @@
 #include "OpenCLContext.h"
+#include "openmm/materials/internal/PrivateMember.h"
 #include "openmm/materials/internal/Registration.h"
 #include "platforms/gpu/GpuKernel.h"
 #include <chrono>
@@ -32,12 +33,16 @@ size_t localMemoryOfComputeUnit(const cl::Device &device) {
     return std::prev(kilobytesFrom.upper_bound(capability))->second << 10;
 }
 
+PRIVATE_MEMBER(boxIsTriclinic, OpenCLContext, boxIsTriclinic, bool);
+
 class OpenCLMaterialsKernel : public GpuKernel {
 public:
     OpenCLMaterialsKernel(const Platform &platform, OpenCLContext &opencl)
         : GpuKernel(platform, opencl), opencl(opencl), statusQueue(opencl.getContext(), opencl.getDevice()) {
         deviceMirror.initialize<MatMirror>(opencl, 1, "mirror");
     }
+
+    void allowTilt() override { opencl.*boxIsTriclinic() = true; }
 
     static OpenCLContext &firstDevice(ContextImpl &context) {
         return *static_cast<OpenCLPlatform::PlatformData *>(context.getPlatformData())->contexts[0];

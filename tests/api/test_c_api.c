@@ -198,6 +198,37 @@ static void test_bad_systems(void) {
     finish(&run);
 }
 
+static void test_a_dimer_relaxes_and_its_box_is_strained(void) {
+    Run run;
+    OpenMM_Force *barostat;
+    OpenMMMaterials_PressureTarget targets[6] = {{"xw", 0}};
+    REFUSED(OpenMMMaterials_StressBarostat_create(targets, 1, 300, &barostat), "not a component");
+    OK(OpenMMMaterials_StressBarostat_create(NULL, 0, 300, &barostat));
+    OK(OpenMMMaterials_StressBarostat_setStrainRate(barostat, "zz", 0.5));
+    REFUSED(OpenMMMaterials_StressBarostat_setPressure(barostat, &(OpenMMMaterials_PressureTarget){"zz", 1}, 1),
+            "both");
+    OK(start(&run, copper_nickel_dimer(), 2));
+    OpenMM_System_addForce(run.system, barostat);
+    OpenMM_Context_reinitialize(run.context, OpenMM_False);
+
+    double stretched, pressure[9];
+    MatRelaxResult result;
+    OK(dimer_energy(&run, 0.28, &stretched));
+    OK(OpenMMMaterials_getPressureTensor(run.context, pressure));
+    CHECK(pressure[0] < -100 && pressure[4] == 0);
+    OK(OpenMMMaterials_relax(run.context, NULL, &result));
+    CHECK(result.converged && result.energy < stretched - 10);
+    OK(OpenMMMaterials_getPressureTensor(run.context, pressure));
+    CHECK(fabs(pressure[0]) < 1);
+
+    OpenMM_State *state;
+    OK(OpenMMMaterials_Integrator_step(run.integrator, 200));
+    OK(OpenMMMaterials_Context_getState(run.context, 0, false, -1, &state));
+    CHECK(fabs(OpenMM_State_getPeriodicBoxVolume(state) - 8.8) < 1e-9);
+    OpenMM_State_destroy(state);
+    finish(&run);
+}
+
 int main(void) {
     OK(OpenMMMaterials_loadPlugins(NULL));
     CHECK(OpenMMMaterials_getPluginLoadFailure("Reference") == NULL);
@@ -205,5 +236,6 @@ int main(void) {
     test_expression_term_and_its_xml();
     test_bad_parameters();
     test_bad_systems();
+    test_a_dimer_relaxes_and_its_box_is_strained();
     return 0;
 }

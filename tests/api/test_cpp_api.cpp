@@ -51,7 +51,10 @@ public:
         failIfAsked();
         return {};
     }
-    void sumKineticTensor(ContextImpl & /*context*/, double /*tensor*/[3][3]) override {}
+    void fillArray(MatMotionArray /*array*/, const void * /*values*/, size_t /*bytes*/) override {}
+    void runTask(int /*task*/, const MatMotionSettings & /*settings*/, double * /*sums*/) override {}
+    void setBox(const Vec3 /*box*/[3]) override {}
+    bool isDoublePrecision() const override { return true; }
     MatStatistics getStatistics() override { return {}; }
     void setTiming(bool /*enabled*/) override {}
 

@@ -11,6 +11,7 @@ enum { ATOMS = 512, SKIPPED = 77 };
 /* What OpenMM puts before a kernel's source. */
 #define PREAMBLE(real, mixed, more)                                                                                    \
     "typedef " real " real; typedef " real "2 real2; typedef " real "4 real4; typedef " mixed "4 mixed4;\n"            \
+    "typedef " mixed " mixed;\n#define make_mixed4 make_" mixed "4\n"                                                  \
     "#define make_real2 make_" real "2\n#define make_real4 make_" real "4\n" more                                      \
     "typedef long long mm_long; typedef unsigned long long mm_ulong;\n"                                                \
     "#define realToFixedPoint(x) (mm_long)((x) * 4294967296.0f)\n#define RSQRT rsqrt\n#define EXP exp\n"               \
@@ -137,6 +138,9 @@ static void test_both_forces_compile(bool double_precision, bool in_pieces) {
         MatGpuEngine *engine = start(&device, ATOMS);
         evaluate(engine, &context, k ? &salt.model : &metal.model, &step);
         evaluate(engine, &context, k ? &salt.model : &metal.model, &everything);
+        double sums[MAT_MOTION_SUMS] = {0};
+        CHECK(k || mat_gpu_engine_run_task(engine, &context, MAT_TASK_MEASURE, &(MatMotionSettings){.particles = ATOMS},
+                                           sums, &error));
         CHECK(device.programs >= 6 && (device.pieces > 1) == in_pieces);
         mat_gpu_engine_destroy(engine);
     }

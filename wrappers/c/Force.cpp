@@ -22,11 +22,6 @@ void checkIndex(const char *what, int index, size_t count) {
     check(mat_check_index(what, index, static_cast<int>(count), &error), error);
 }
 
-void copyTensor(const Tensor &tensor, double *result) {
-    for (const auto &row : tensor)
-        result = std::copy(row.begin(), row.end(), result);
-}
-
 thread_local OpenMM::Force *handedOver = nullptr;
 
 class HandOverProxy : public OpenMM::SerializationProxy {

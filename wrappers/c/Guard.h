@@ -5,6 +5,7 @@
 #include "OpenMMMaterials.h"
 #include "OpenMMMaterialsCWrapper.h"
 #include "openmm/OpenMMException.h"
+#include <algorithm>
 
 struct OpenMMMaterials_EAMPotential_struct : OpenMMMaterials::EAMPotential {};
 
@@ -83,6 +84,11 @@ inline OpenMM_Force *toHandle(OpenMM::Force *force) {
 
 inline OpenMM::Context &toContext(const OpenMM_Context *context) {
     return *reinterpret_cast<OpenMM::Context *>(const_cast<OpenMM_Context *>(NEED(context)));
+}
+
+inline void copyTensor(const Tensor &tensor, double *result) {
+    for (const auto &row : tensor)
+        result = std::copy(row.begin(), row.end(), result);
 }
 
 /** A particle's element or type as a string that the force owns, or null. */

@@ -10,6 +10,7 @@
 #include "OpenMMCWrapper.h"
 #include "core/charged/pair_field.h"
 #include "core/eam/eam_potential.h"
+#include "core/motion/relax.h"
 
 MAT_BEGIN_C
 
@@ -243,6 +244,52 @@ OpenMMMaterials_Status OpenMMMaterials_Context_getParticleTypes(OpenMM_Context *
 /* For a language binding that cannot adopt a State: does as OpenMMMaterials_Context_getState, into one that exists. */
 OpenMMMaterials_Status OpenMMMaterials_Context_fillState(const OpenMM_Context *context, int types,
                                                          bool enforcePeriodicBox, int groups, OpenMM_State *state);
+
+/* ---- Pressure, strain and relaxation ---- */
+
+/* In bar, and in kJ/mol. */
+OpenMMMaterials_Status OpenMMMaterials_getPressureTensor(OpenMM_Context *context, double result[9]);
+OpenMMMaterials_Status OpenMMMaterials_getVirial(OpenMM_Context *context, double result[9]);
+
+typedef struct {
+    const char *components; /* such as "zz", "xx=yy" or "all" */
+    double pressure;        /* in bar */
+} OpenMMMaterials_PressureTarget;
+
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_create(const OpenMMMaterials_PressureTarget *targets,
+                                                             int numTargets, double temperature, OpenMM_Force **result);
+
+/* `result` has room for six. Their names are valid until this thread's next call. */
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_getPressure(const OpenMM_Force *force,
+                                                                  OpenMMMaterials_PressureTarget *result,
+                                                                  int *numTargets);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_setPressure(OpenMM_Force *force,
+                                                                  const OpenMMMaterials_PressureTarget *targets,
+                                                                  int numTargets);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_getStrainRate(const OpenMM_Force *force, const char *component,
+                                                                    double *result);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_setStrainRate(OpenMM_Force *force, const char *component,
+                                                                    double rate);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_getTemperature(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_setTemperature(OpenMM_Force *force, double temperature);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_getFrequency(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_setFrequency(OpenMM_Force *force, int frequency);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_getRandomNumberSeed(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_setRandomNumberSeed(OpenMM_Force *force, int seed);
+OpenMMMaterials_Status OpenMMMaterials_StressBarostat_updateParametersInContext(OpenMM_Force *force,
+                                                                                OpenMM_Context *context);
+
+/* Members left at zero are the defaults. */
+typedef struct {
+    double maxForce;
+    int maxEvaluations, numTargets;
+    const OpenMMMaterials_PressureTarget *targets;
+    const bool *fixed; /* three for each particle */
+} OpenMMMaterials_RelaxOptions;
+
+/* `options` may be NULL. It succeeds whether or not the relaxation converges, which the result tells. */
+OpenMMMaterials_Status OpenMMMaterials_relax(OpenMM_Context *context, const OpenMMMaterials_RelaxOptions *options,
+                                             MatRelaxResult *result);
 
 /* ---- Guarded calls into OpenMM ----
  * OpenMM's own C wrapper aborts the process on any error. Destroy what these return with OpenMM's functions. */

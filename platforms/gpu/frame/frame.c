@@ -54,8 +54,7 @@ void mat_frame_upload_types(MatGpuFrame *frame) {
     mat_gpu_upload(frame->gpu, &frame->arrays.compact_types, frame->types.compact, sizeof frame->types.compact);
 }
 
-/* Some of these do not exist yet when the model is first set. */
-static void bind_context(MatGpuFrame *frame, const MatGpuContext *context) {
+void mat_frame_bind(MatGpuFrame *frame, const MatGpuContext *context) {
     frame->arrays.posq.address = context->posq;
     frame->arrays.posq_correction.address = context->posq_correction;
     frame->arrays.velm.address = context->velm;
@@ -70,7 +69,7 @@ void mat_frame_begin(MatGpuFrame *frame, const MatGpuContext *context, const Mat
     const bool *periodic = frame->model->periodic;
     if (gpu->failed || !mat_gpu_check(gpu, mat_box_init(&frame->box, context->box, periodic, &gpu->error)))
         return;
-    bind_context(frame, context);
+    mat_frame_bind(frame, context);
     memcpy(settings->box, context->box, sizeof settings->box);
     memcpy(settings->duals, frame->box.duals, sizeof settings->duals);
     settings->thinnest = frame->box.thinnest;
@@ -119,7 +118,7 @@ void mat_frame_publish(MatGpuFrame *frame) {
 }
 
 void mat_frame_add_electric_field(MatGpuFrame *frame) {
-    if (mat_has_electric_field(frame->model))
+    if (mat_has_electric_field(frame->model) && !frame->request->omit_field)
         launch_own(frame, "add_electric_field", mat_gpu_each(frame->gpu, frame->settings.particles));
 }
 
@@ -194,12 +193,4 @@ void mat_frame_read_results(MatGpuFrame *frame, MatTotals *totals) {
         note_hazard(&totals->hazards, &mirror->hazards[k]);
     read_particles(frame, &frame->arrays.energies, frame->request->particle_energies, 1);
     read_particles(frame, &frame->arrays.virials, frame->request->particle_virials, 9);
-}
-
-void mat_frame_sum_kinetic_tensor(MatGpuFrame *frame, const MatGpuContext *context, double tensor[3][3]) {
-    bind_context(frame, context);
-    launch_own(frame, "sum_kinetic_tensor", mat_frame_summing(frame, frame->settings.particles / 4));
-    MatTotals totals = {0};
-    add_sums(frame, mat_gpu_read_mirror(frame->gpu, -1), &totals);
-    memcpy(tensor, totals.virial, sizeof totals.virial);
 }

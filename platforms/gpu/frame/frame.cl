@@ -69,7 +69,7 @@ INLINE void add_force(const Job *job, int slot, const real force[3]) {
 }
 
 /* Sums over the block in a fixed order, and leaves that for the host. Launch it with mat_frame_summing. */
-INLINE void report_sums(const Job *job, const double sums[MAT_SUMS], LOCAL_ARG double *shared) {
+INLINE void report_row(const Job *job, int row, const double sums[MAT_SUMS], LOCAL_ARG double *shared) {
     UNROLL
     for (int k = 0; k < MAT_SUMS; k++)
         shared[LOCAL_ID * MAT_SUMS + k] = sums[k];
@@ -80,7 +80,11 @@ INLINE void report_sums(const Job *job, const double sums[MAT_SUMS], LOCAL_ARG d
     }
     SYNC_THREADS
     if (LOCAL_ID < MAT_SUMS)
-        job->mirror->sums[job->frame.first_sum + GROUP_ID][LOCAL_ID] = shared[LOCAL_ID];
+        job->mirror->sums[row][LOCAL_ID] = shared[LOCAL_ID];
+}
+
+INLINE void report_sums(const Job *job, const double sums[MAT_SUMS], LOCAL_ARG double *shared) {
+    report_row(job, job->frame.first_sum + GROUP_ID, sums, shared);
 }
 
 /* Tells the host whether this evaluation stands, while the kernels that depend on it are already running. */

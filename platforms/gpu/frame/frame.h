@@ -36,6 +36,8 @@ void mat_frame_upload_particles(MatGpuFrame *frame, const MatPartners *partners)
 /* Call when other types are in use. */
 void mat_frame_upload_types(MatGpuFrame *frame);
 
+/* The first takes only the addresses of the Context's arrays. The second starts an evaluation. */
+void mat_frame_bind(MatGpuFrame *frame, const MatGpuContext *context);
 void mat_frame_begin(MatGpuFrame *frame, const MatGpuContext *context, const MatRequest *request);
 
 /* A program with this part and frame.cl. */
@@ -55,7 +57,5 @@ void mat_frame_add_electric_field(MatGpuFrame *frame);
 
 /* Waits for the evaluation, and reads all that its request asks for. */
 void mat_frame_read_results(MatGpuFrame *frame, MatTotals *totals);
-
-void mat_frame_sum_kinetic_tensor(MatGpuFrame *frame, const MatGpuContext *context, double tensor[3][3]);
 
 #endif

@@ -26,18 +26,3 @@ MAT_KERNEL(sum_observables) {
     }
     report_sums(job, sums, (LOCAL_ARG double *)shared);
 }
-
-MAT_KERNEL(sum_kinetic_tensor) {
-    double sums[MAT_SUMS] = {0};
-    for (int slot = GLOBAL_ID; slot < job->frame.particles; slot += GLOBAL_SIZE) {
-        mixed4 velm = job->velm[slot];
-        double v[3] = {velm.x, velm.y, velm.z};
-        if (velm.w != 0) {
-            double mass = 1.0 / velm.w;
-            AXES(a)
-                AXES(b)
-                    sums[MAT_SUM_VIRIAL + 3 * a + b] += mass * v[a] * v[b];
-        }
-    }
-    report_sums(job, sums, (LOCAL_ARG double *)shared);
-}

@@ -12,6 +12,8 @@ from .force import MaterialsForce
 from .forms import ZBL, BornMayerHuggins, Buckingham, Expression, LennardJones, Morse, PairForm, Tabulated
 from .platforms import getPluginLoadFailures, getSupportedPlatforms
 from .potential import EAMPotential
+from .pressure import StressBarostat, getPressureTensor, getVirial
+from .relaxation import RelaxResult, relax
 from .tables import EAMTables
 from .units import eV
 
@@ -29,9 +31,14 @@ __all__ = [
     "Morse",
     "PairForm",
     "PairTerm",
+    "RelaxResult",
+    "StressBarostat",
     "Tabulated",
     "__version__",
     "eV",
     "getPluginLoadFailures",
+    "getPressureTensor",
     "getSupportedPlatforms",
+    "getVirial",
+    "relax",
 ]

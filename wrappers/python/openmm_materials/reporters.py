@@ -11,13 +11,11 @@ from openmm import app, unit
 
 from ._library import NO_TYPE, fetch, to_context
 from .force import MaterialsForce
+from .pressure import StressBarostat, getPressureTensor
 from .record_file import File, RecordFile
 from .species import ParticleTypes, particle_types
 from .units import eV
 
-_BAR_PER_ENERGY_DENSITY = (unit.kilojoule_per_mole / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA).value_in_unit(
-    unit.bar
-)
 _SYMBOLS = ("X", *(app.Element.getByAtomicNumber(number).symbol for number in range(1, 104)))
 
 # These change velocities or the box, and exert no force.
@@ -37,13 +35,17 @@ def _applied_groups(context: openmm.Context) -> int:
     return int(fetch(c_int, "Context_getAppliedForceGroups", to_context(context)).value)
 
 
-def _forces_with_whole_virial(context: openmm.Context, advice: str) -> list[MaterialsForce]:
+def _forces_with_whole_virial(context: openmm.Context) -> list[MaterialsForce]:
     """Our forces among those that the integrator applies. Raises if anything else would add to the virial."""
     system, groups = context.getSystem(), _applied_groups(context)
     applied = [force for force in system.getForces() if groups >> force.getForceGroup() & 1]
     ours = [MaterialsForce.cast(force) for force in applied if MaterialsForce.isinstance(force)]
     others = [force for force in applied if not MaterialsForce.isinstance(force)]
-    unknown = [force.getName() for force in others if not isinstance(force, _EXERT_NO_FORCE)]
+    unknown = [
+        force.getName()
+        for force in others
+        if not (isinstance(force, _EXERT_NO_FORCE) or StressBarostat.isinstance(force))
+    ]
     if system.getNumConstraints():
         unknown.append("constraints")
     sites = map(system.getVirtualSite, filter(system.isVirtualSite, range(system.getNumParticles())))
@@ -51,8 +53,8 @@ def _forces_with_whole_virial(context: openmm.Context, advice: str) -> list[Mate
         unknown.append("virtual sites")
     if unknown:
         raise openmm.OpenMMException(
-            f"The System has {', '.join(dict.fromkeys(unknown))}, whose virial OpenMM does not give, so the stress "
-            f"would be incomplete. {advice}"
+            f"The System has {', '.join(dict.fromkeys(unknown))}, for which OpenMM gives no virial by atom, so the "
+            "stress would be incomplete. To write the share of some forces alone, pass them as forces=[...]."
         )
     if not ours:
         raise openmm.OpenMMException("The integrator applies no EAMForce or ChargedPairForce to report on.")
@@ -67,36 +69,20 @@ class _Reporter:
             raise ValueError(f"reportInterval must be a whole number of steps, at least 1, not {reportInterval!r}.")
         self._interval = int(reportInterval)
         self._file = RecordFile(file, append, self._record_length)
-        self._checked: tuple[object, ...] = ()
-        self._forces: Sequence[MaterialsForce] = ()
 
     @staticmethod
     def _record_length(first_line: bytes) -> int:
         return 1
 
     def describeNextReport(self, simulation: app.Simulation) -> dict[str, Any]:
-        self._check(simulation)
         steps = self._interval - simulation.currentStep % self._interval
         return {"steps": steps, "periodic": False, "include": list(self._include)}
 
-    def _check(self, simulation: app.Simulation) -> None:
-        """Refuses before the first step rather than at the first report, and again if the System has changed."""
-        system = simulation.system
-        groups = _applied_groups(simulation.context)
-        now = (simulation.context, system.getNumForces(), system.getNumConstraints(), groups)
-        if now != self._checked:
-            self._forces = self._choose_forces(simulation.context)
-            self._checked = now
-
-    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
-        raise NotImplementedError
-
 
 class PressureReporter(_Reporter):
-    """Writes the pressure tensor in bar, kinetic part included, as comma-separated values.
+    """Writes the whole System's pressure tensor in bar, kinetic part included, as comma-separated values.
 
     The velocities are those that the Context stores: half a step behind the positions for a leapfrog integrator.
-    A System with other forces or with constraints is refused, since their virial is not known.
     """
 
     _COLUMNS = ("Step", "Time (ps)", *(f"P{part} (bar)" for part in ("", "xx", "yy", "zz", "xy", "xz", "yz")))
@@ -106,20 +92,8 @@ class PressureReporter(_Reporter):
         if self._file.is_new:
             self._file.write("#" + ",".join(f'"{name}"' for name in self._COLUMNS) + "\n")
 
-    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
-        return _forces_with_whole_virial(
-            context, "A force's getVirial gives its own part, and a barostat's computeCurrentPressure the whole."
-        )
-
     def report(self, simulation: app.Simulation, state: openmm.State) -> None:
-        self._check(simulation)
-        first, *rest = self._forces
-        pressure = first.getPressureTensor(simulation.context).value_in_unit(unit.bar)
-        for force in rest:
-            virial = force.getVirial(simulation.context).value_in_unit(unit.kilojoule_per_mole)
-            pressure += virial * (
-                _BAR_PER_ENERGY_DENSITY / state.getPeriodicBoxVolume().value_in_unit(unit.nanometer**3)
-            )
+        pressure = getPressureTensor(simulation.context).value_in_unit(unit.bar)
         (xx, xy, xz), (_, yy, yz), (_, _, zz) = pressure.tolist()
         values = (state.getTime().value_in_unit(unit.picosecond), (xx + yy + zz) / 3, xx, yy, zz, xy, xz, yz)
         self._file.write(",".join([str(state.getStepCount()), *(f"{value:.10g}" for value in values)]) + "\n")
@@ -147,11 +121,22 @@ class ExtendedXYZReporter(_Reporter):
             raise ValueError("forces must name at least one EAMForce or ChargedPairForce.")
         self._chosen = [MaterialsForce.cast(force) for force in forces or ()]
         self._wrap = wrap
+        self._checked: tuple[object, ...] = ()
+        self._forces: Sequence[MaterialsForce] = ()
         super().__init__(file, reportInterval, append)
 
-    def _choose_forces(self, context: openmm.Context) -> Sequence[MaterialsForce]:
-        advice = "To write the share of some forces alone, pass them as forces=[...]."
-        return self._chosen or _forces_with_whole_virial(context, advice)
+    def describeNextReport(self, simulation: app.Simulation) -> dict[str, Any]:
+        self._check(simulation)
+        return super().describeNextReport(simulation)
+
+    def _check(self, simulation: app.Simulation) -> None:
+        """Refuses before the first step rather than at the first report, and again if the System has changed."""
+        system = simulation.system
+        groups = _applied_groups(simulation.context)
+        now = (simulation.context, system.getNumForces(), system.getNumConstraints(), groups)
+        if now != self._checked:
+            self._forces = self._chosen or _forces_with_whole_virial(simulation.context)
+            self._checked = now
 
     @staticmethod
     def _record_length(first_line: bytes) -> int:

@@ -12,7 +12,7 @@ from ase.calculators import calculator
 from ase.stress import full_3x3_to_voigt_6_stress
 from openmm import unit
 
-from .. import ChargedPairForce, EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms
+from .. import ChargedPairForce, EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms, getVirial
 from ..platforms import why_no_device
 from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
 from ._frame import Frame
@@ -142,7 +142,7 @@ class Calculator(calculator.Calculator):
             if name in self.results:
                 continue
             if name == "stress":
-                self.results[name] = self._stress(atoms, self._sum("getVirial", name))
+                self.results[name] = self._stress(atoms, _plain(getVirial(context)) / KJ_PER_MOL_IN_EV)
             elif name == "stresses":
                 self.results[name] = self._stress(atoms, self._sum("getParticleVirials", name))
             elif name == "energies":
@@ -218,7 +218,7 @@ class Calculator(calculator.Calculator):
         for force in self._forces:
             if not isinstance(force, MaterialsForce):
                 raise calculator.PropertyNotImplementedError(
-                    f"'{name}' cannot be computed, because OpenMM gives no virial or per-atom values for a "
+                    f"'{name}' cannot be computed, because OpenMM gives no per-atom values for a "
                     f"{type(force).__name__}."
                 )
         return (
