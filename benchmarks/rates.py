@@ -194,19 +194,5 @@ def cascade(job: Job) -> Measurement:
 @scenario("256k")
 def stress(job: Job) -> Measurement:
     """the pressure tensor every 10 steps, beside the same Context without it"""
-    crystal = job.crystal()
-    force = crystal.force()
-    dynamics = Dynamics(job, crystal, force)
-    force.getPressureTensor(dynamics.context)
-
-    def advance(steps: int) -> None:
-        for _ in range(steps // 10):
-            dynamics.integrator.step(10)
-            force.getPressureTensor(dynamics.context)
-
-    def measure() -> Figures:
-        steps = 10 * max(1, dynamics.warm_up() // 10)
-        without, figures = dynamics.measure(steps), dynamics.measure(steps, advance)
-        return figures | {"rate_lost": 1 - figures["rate"] / without["rate"]}
-
-    return measure
+    dynamics = start(job)
+    return dynamics.cost_of(lambda: om.getPressureTensor(dynamics.context))

@@ -22,6 +22,7 @@ import around_a_run  # noqa: F401  (registers its scenarios)
 import openmm_materials as om
 import rates  # noqa: F401  (likewise)
 import studies  # noqa: F401  (likewise)
+import watching  # noqa: F401  (likewise)
 from scenario import SCENARIOS, Measurement
 from systems import Workload, read_workloads
 from timing import Figures, Job
@@ -37,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     def absolute(text: str) -> Path:
         return Path(text).absolute()
 
-    scenarios = "\n".join(f"  {name:14}{scenario.set_up.__doc__}" for name, scenario in SCENARIOS.items())
+    scenarios = "\n".join(f"  {name:16}{scenario.set_up.__doc__}" for name, scenario in SCENARIOS.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=f"scenarios:\n{scenarios}", formatter_class=argparse.RawDescriptionHelpFormatter
     )

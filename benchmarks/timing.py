@@ -40,9 +40,12 @@ class Job:
             integrator = mm.LangevinMiddleIntegrator(self.workload["start_temperature"] / 2, 1, step)
         else:
             integrator = mm.VerletIntegrator(step)
+        return mm.Context(system, integrator, *self.where())
+
+    def where(self) -> tuple[mm.Platform, dict[str, str]]:
         properties = {"Precision": self.precision, "Threads": self.threads}
         chosen = {name: str(value) for name, value in properties.items() if value}
-        return mm.Context(system, integrator, mm.Platform.getPlatformByName(self.platform), chosen)
+        return mm.Platform.getPlatformByName(self.platform), chosen
 
 
 def seconds_for(action: Callable[[], object], repeats: int = 1) -> float:
@@ -115,6 +118,22 @@ class Dynamics:
         if self.job.phases:
             figures |= self.phases(max(self.job.min_steps, steps // 2))
         return figures
+
+    def cost_of(self, action: Callable[[], object]) -> Callable[[], Figures]:
+        """Measures a run that does this every 10 steps, beside one that does not."""
+        action()
+
+        def advance(steps: int) -> None:
+            for _ in range(steps // 10):
+                self.integrator.step(10)
+                action()
+
+        def measure() -> Figures:
+            steps = 10 * max(1, self.warm_up() // 10)
+            without, figures = self.measure(steps), self.measure(steps, advance)
+            return figures | {"without_us": without["us"], "added": figures["us"] / without["us"] - 1}
+
+        return measure
 
     def phases(self, steps: int, advance: Callable[[int], object] | None = None) -> Figures:
         """Microseconds a step in each phase, over further steps: the timers slow the run."""

@@ -38,7 +38,12 @@ RUNS = {
         "--cells 5 --steps 60",
         {"Young's modulus": (15, 90), "yield stress": (3, 10), "yield strain": (5, 24)},
     ),
-    "cascade": ("--cells 8 --energy 200 --time 0.4", {"most vacancies": (3, 60), "energy change": (-3, 3)}),
+    "cascade": (
+        "--cells 8 --energy 200 --time 0.4",
+        {"most atoms out of the lattice": (100, 600), "lost to the electrons": (8, 50)},
+    ),
+    "thermal_conductivity": ("--cells 3 --steps 20000", {"temperature": (650, 1150), "conductivity": (0.1, 4.5)}),
+    "nanoindentation": ("--width 24 --steps 30", {"largest load": (30, 200), "atoms in the dump": (0.5, 12)}),
     "shell_model": ("--cells 3 --steps 1200", {"lattice constant": (4.19, 4.23), "dielectric constant": (8, 9.5)}),
     "melting_point": ("--cells 4 --steps 3000", {"melting point": (1070, 1270)}),
     "stacking_fault": ("", {"unstable fault": (110, 111.5), "intrinsic fault": (22, 23)}),

@@ -8,9 +8,9 @@ import pytest
 from openmm import app
 
 import openmm_materials as om
-from harness.cases import ANGSTROM, EV, MASS, make_system
-from harness.platforms import REFERENCE
+from harness.cases import ANGSTROM, EV, MASS
 from harness.run import plain, reference, weak_nonbonded_force
+from harness.simulations import present, simulate
 from harness.structures import SHEAR, metal, salt, straddling_slab
 from openmm_materials.reporters import ExtendedXYZReporter, PressureReporter
 
@@ -20,24 +20,6 @@ REPORTERS = pytest.mark.parametrize("reporter", [PressureReporter, ExtendedXYZRe
 def two_forces():
     terms = [{"types": ["Ag", "Cu"], "form": "morse", "parameters": [0.05, 1.3, 2.9], "shift": True}]
     return metal().strained(SHEAR).but(pair={"cutoff": 6.0, "terms": terms})
-
-
-def simulate(case, *reporters, platform=REFERENCE, edit=None, topology=None, integrator=None):
-    system, _ = make_system(case)
-    if edit:
-        edit(system)
-    where = mm.Platform.getPlatformByName(platform.name)
-    integrator = integrator or mm.VerletIntegrator(0.002)
-    simulation = app.Simulation(topology or app.Topology(), system, integrator, where, platform.properties)
-    simulation.context.setPositions(case.positions * ANGSTROM)
-    simulation.context.setVelocities(np.random.default_rng(1).normal(0, 0.6, (len(case), 3)))
-    simulation.reporters.extend(reporters)
-    return simulation
-
-
-def present(simulation, case):
-    state = simulation.context.getState(positions=True, velocities=True)
-    return case.but(positions=plain(state.getPositions(True)) / ANGSTROM), plain(state.getVelocities(True))
 
 
 def harmonic_bond(system):
@@ -133,7 +115,7 @@ def test_a_force_that_is_not_integrated_does_not_count():
 def test_a_bad_interval_leaves_the_file_alone(reporter, tmp_path):
     path = tmp_path / "kept"
     path.write_text("earlier results")
-    with pytest.raises(ValueError, match="reportInterval"):
+    with pytest.raises(ValueError, match="interval"):
         reporter(path, 0)
     assert path.read_text() == "earlier results"
 

@@ -19,5 +19,10 @@ void mat_census_take(MatCensus *census, const MatModel *model);
 void mat_census_add_terms(const MatModel *model, const MatCensus *census, double volume, const MatRequest *request,
                           MatTotals *totals);
 
+/* The heat flux needs only the sum of a particle's energy and its isotropic virial. That is a term by type, and terms
+ * by its charge and by the square of that. */
+void mat_census_enthalpies(const MatModel *model, const MatCensus *census, double volume, double *by_type,
+                           double by_charge[2]);
+
 MAT_END_C
 #endif

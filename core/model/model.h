@@ -27,7 +27,7 @@ typedef struct {
 } MatException;
 
 /* A family is a kind of potential, with a Force class of its own. Each platform has a table with a row for each. */
-typedef enum { MAT_FAMILY_EAM, MAT_FAMILY_CHARGED, MAT_NUM_FAMILIES } MatFamilyId;
+typedef enum { MAT_FAMILY_EAM, MAT_FAMILY_CHARGED, MAT_FAMILY_STRUCTURE, MAT_NUM_FAMILIES } MatFamilyId;
 
 typedef struct MatModel MatModel;
 
@@ -75,14 +75,18 @@ typedef struct {
 typedef struct {
     bool forces; /* add them to the Context's; if false, leave the Context's untouched */
     bool energy, virial;
-    /* The evaluation is known to drive a step. A GPU then does not wait for its hazards, but fails in its next one. */
+    /* Hazards are errors, as they are in a step. A GPU then does not wait for them, but fails in its next evaluation or
+     * task with sums. */
     bool dynamics;
     bool moving;               /* the atoms seem to be following their velocities: a hint for the lists */
     double *particle_energies; /* [N] to fill, in the user's order, or NULL */
     double *particle_virials;  /* [N][3][3], likewise; [a][b] is d_a f_b */
-    bool omit_field;           /* leave out the electric field */
-    bool omit_field_energy;    /* or only its energy */
-    const MatStrain *trial;    /* if not NULL, give the work since the last such evaluation; needs `virial` */
+    /* Keep each particle's energy and virial for MAT_TASK_SUM_HEAT_FLUX. That virial has d ⊗ f in full, but only for
+     * the part of the force that comes from the neighbor's energy. For a pair potential it is the usual one. */
+    bool heat_flux;
+    bool omit_field;        /* leave out the electric field */
+    bool omit_field_energy; /* or only its energy */
+    const MatStrain *trial; /* if not NULL, give the work since the last such evaluation; needs `virial` */
 } MatRequest;
 
 /* What the minimizer can back away from, but dynamics must not go through. Each names one case, of maybe many. */

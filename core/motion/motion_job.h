@@ -11,6 +11,7 @@
 #define MAT_TASK_FORCES_TO_VELOCITIES 4
 #define MAT_TASK_MOVE 5
 #define MAT_TASK_MEASURE 6
+#define MAT_TASK_SUM_HEAT_FLUX 7 /* of the force that was last evaluated for that: three sums */
 
 /* The places for positions. A relaxation has two: its last accepted point, and its trial. */
 #define MAT_PLACE_UNSTRAINED 0
@@ -45,9 +46,10 @@ typedef struct {
     int trial;    /* which of the two points that is */
     int has_mobilities, forces_are_velocities;
 
-    int particles, bodies; /* if there are no bodies, each particle is one */
-    int with_forces, with_velocities;
+    int particles, bodies;            /* if there are no bodies, each particle is one */
+    int with_forces, with_velocities; /* for the heat flux, the second adds the kinetic energy */
     int place;
+    double velocity_lag; /* the time by which the velocities are behind the positions */
 } MatMotionSettings;
 
 /* These are by slot, which is a particle's place in OpenMM's own arrays, unless a comment says otherwise. */

@@ -1,6 +1,6 @@
 /* What each task does for one body or particle. Whatever includes this defines GLOBAL, INLINE, AXES and UNROLL; a Job
  * with the settings as `motion` and with the arrays; and these, which take a job and a slot: particle_in, mass_of,
- * get_position, set_position, get_velocity, set_velocity and get_force. */
+ * get_position, set_position, get_velocity, set_velocity, get_force and get_energy_and_virial. */
 
 typedef struct {
     int first, end;
@@ -224,6 +224,21 @@ INLINE void measure_particle(const Job *job, int slot, double sums[MAT_MOTION_SU
             sums[k] += dot_with(job, f, k, slot);
 }
 
+INLINE void sum_heat_flux(const Job *job, int slot, double sums[MAT_MOTION_SUMS]) {
+    double mass = mass_of(job, slot), v[3], force[3], virial[3][3];
+    if (mass == 0)
+        return;
+    get_velocity(job, slot, v);
+    get_force(job, slot, force);
+    double energy = get_energy_and_virial(job, slot, virial), kick = job->motion.velocity_lag / mass;
+    AXES(a) {
+        v[a] += kick * force[a];
+        energy += job->motion.with_velocities ? mass * v[a] * v[a] / 2 : 0;
+    }
+    AXES(a)
+        sums[a] += energy * v[a] + virial[a][0] * v[0] + virial[a][1] * v[1] + virial[a][2] * v[2];
+}
+
 INLINE void run_task(const Job *job, int task, int item, double sums[MAT_MOTION_SUMS]) {
     if (task == MAT_TASK_SUM_BODIES)
         sum_body(job, item, sums);
@@ -237,6 +252,8 @@ INLINE void run_task(const Job *job, int task, int item, double sums[MAT_MOTION_
         force_to_velocity(job, item);
     else if (task == MAT_TASK_MOVE)
         move_particle(job, item);
-    else
+    else if (task == MAT_TASK_MEASURE)
         measure_particle(job, item, sums);
+    else
+        sum_heat_flux(job, item, sums);
 }

@@ -16,7 +16,7 @@ static inline int mat_task_items(int task, const MatMotionSettings *settings) {
 }
 
 static inline bool mat_task_has_sums(int task) {
-    return task == MAT_TASK_SUM_BODIES || task == MAT_TASK_MEASURE;
+    return task == MAT_TASK_SUM_BODIES || task == MAT_TASK_MEASURE || task == MAT_TASK_SUM_HEAT_FLUX;
 }
 
 /* Adds one thread's sums, or one block's, to the others'. */

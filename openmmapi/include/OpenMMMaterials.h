@@ -2,6 +2,7 @@
 #ifndef OPENMM_MATERIALS_H
 #define OPENMM_MATERIALS_H
 
+#include "openmm/materials/Analysis.h"
 #include "openmm/materials/ChargedPairForce.h"
 #include "openmm/materials/Contexts.h"
 #include "openmm/materials/EAMForce.h"

@@ -23,7 +23,7 @@ struct OwnEvaluation {
     const Caller caller;
     const OpenMM::ContextImpl &context;
     const OwnEvaluation *const outer;
-    bool skipsOurForces = false;
+    bool skipsOurForces = false, heatFlux = false;
     double (*virial)[3] = nullptr; // for our forces to add theirs to
 };
 

@@ -39,11 +39,9 @@ unsigned groupsInProgram(const CustomIntegrator &integrator) {
     return groups;
 }
 
-int groupsAppliedBy(const Integrator &integrator) {
-    if (const auto *compound = dynamic_cast<const CompoundIntegrator *>(&integrator))
-        return groupsAppliedBy(compound->getIntegrator(compound->getCurrentIntegrator()));
-    const auto *custom = dynamic_cast<const CustomIntegrator *>(&integrator);
-    return custom ? static_cast<int>(groupsInProgram(*custom)) : integrator.getIntegrationForceGroups();
+const Integrator &currentIntegrator(const Integrator &integrator) {
+    const auto *compound = dynamic_cast<const CompoundIntegrator *>(&integrator);
+    return compound ? currentIntegrator(compound->getIntegrator(compound->getCurrentIntegrator())) : integrator;
 }
 
 } // namespace
@@ -73,15 +71,24 @@ std::array<bool, 3> getPeriodicAxes(Context &context) {
 }
 
 int getAppliedForceGroups(const Context &context) {
-    return groupsAppliedBy(context.getIntegrator());
+    const Integrator &integrator = currentIntegrator(context.getIntegrator());
+    const auto *custom = dynamic_cast<const CustomIntegrator *>(&integrator);
+    return custom ? static_cast<int>(groupsInProgram(*custom)) : integrator.getIntegrationForceGroups();
+}
+
+double getVelocityLag(const Context &context) {
+    static const std::regex force(R"(\bf\b)");
+    const Integrator &integrator = currentIntegrator(context.getIntegrator());
+    const auto *custom = dynamic_cast<const CustomIntegrator *>(&integrator);
+    return custom && !std::regex_search(custom->getKineticEnergyExpression(), force) ? 0 : integrator.getStepSize() / 2;
 }
 
 std::vector<ParticleTypes> getParticleTypes(Context &context) {
     std::vector<ParticleTypes> result;
     for (const MaterialsForceImpl *force : Nesting::findForces(implOf(context))) {
         const Snapshot &snapshot = force->getSnapshot();
-        result.push_back(
-            {snapshot.model.family->types_are_elements, snapshot.typeNames, snapshot.types, snapshot.typeChanged});
+        result.push_back({snapshot.model.family->types_are_elements, snapshot.typeNames, snapshot.types,
+                          snapshot.typeChanged, snapshot.charges});
     }
     return result;
 }

@@ -95,18 +95,18 @@ Tensor MaterialsForce::getPressureTensor(Context &context) const {
     return pressure;
 }
 
-void MaterialsForce::checkRoom(Context &context, int numParticles) const {
+void MaterialsForce::getParticleValues(Context &context, double *energies, double *virials, int numParticles) const {
     const int needed = getImpl(context).getNumParticles();
     if (numParticles != needed)
         throw OpenMM::OpenMMException("The values of " + std::to_string(numParticles) +
                                       " particles were asked for, but the Context has " + std::to_string(needed) + ".");
+    MatRequest request{};
+    request.particle_energies = energies, request.particle_virials = virials;
+    getImpl(context).measure(getContextImpl(context), request);
 }
 
 void MaterialsForce::getParticleEnergies(Context &context, double *energies, int numParticles) const {
-    checkRoom(context, numParticles);
-    MatRequest request{};
-    request.particle_energies = energies;
-    getImpl(context).measure(getContextImpl(context), request);
+    getParticleValues(context, energies, nullptr, numParticles);
 }
 
 vector<double> MaterialsForce::getParticleEnergies(Context &context) const {
@@ -116,10 +116,7 @@ vector<double> MaterialsForce::getParticleEnergies(Context &context) const {
 }
 
 void MaterialsForce::getParticleVirials(Context &context, double *virials, int numParticles) const {
-    checkRoom(context, numParticles);
-    MatRequest request{};
-    request.particle_virials = virials;
-    getImpl(context).measure(getContextImpl(context), request);
+    getParticleValues(context, nullptr, virials, numParticles);
 }
 
 vector<Tensor> MaterialsForce::getParticleVirials(Context &context) const {

@@ -37,6 +37,14 @@ MaterialsForceImpl::MaterialsForceImpl(const MaterialsForce &owner)
     forceGroup = owner.getForceGroup();
 }
 
+std::vector<MaterialsForceImpl *> MaterialsForceImpl::findIn(ContextImpl &context, int groups) {
+    std::vector<MaterialsForceImpl *> found;
+    for (ForceImpl *force : context.getForceImpls())
+        if (auto *ours = dynamic_cast<MaterialsForceImpl *>(force); ours && ours->isIn(groups))
+            found.push_back(ours);
+    return found;
+}
+
 std::unique_ptr<const Snapshot> MaterialsForceImpl::takeSnapshot(const System &system) const {
     auto next = std::make_unique<Snapshot>();
     next->types = owner.types;
@@ -120,9 +128,10 @@ double MaterialsForceImpl::calcForcesAndEnergy(ContextImpl &context, bool includ
     request.forces = includeForces;
     request.energy = includeEnergy;
     request.virial = own && own->virial;
+    request.heat_flux = own && own->heatFlux;
     request.moving = includeForces && caller == Caller::Integrator;
-    request.dynamics = request.moving && &outermost == &context;
-    request.omit_field_energy = caller == Caller::Barostat;
+    request.dynamics = (request.moving && &outermost == &context) || request.heat_flux;
+    request.omit_field_energy = caller == Caller::Barostat || request.heat_flux;
     const MatModel &model = snapshot->model;
     const bool isTrial = caller == Caller::Barostat && model.family->has_jumps(&model);
     trial.begun &= isTrial;

@@ -10,6 +10,7 @@
 #include "openmm/materials/MaterialsForce.h"
 #include "openmm/materials/internal/MaterialsKernel.h"
 #include <optional>
+#include <typeindex>
 
 namespace OpenMMMaterials {
 
@@ -39,8 +40,16 @@ public:
     int getNumParticles() const { return snapshot->model.num_particles; }
     long long getOwnerSerialNumber() const { return ownerSerialNumber; }
 
-    /** Kept here for whatever acts on the whole Context, so that it need not be made for each call. */
-    std::shared_ptr<class WholeSystem> wholeSystem;
+    /** A helper that acts on a whole Context. Our first force there keeps it, if there is one, for the next call. */
+    template <class Helper> static std::shared_ptr<Helper> helperFor(OpenMM::ContextImpl &context) {
+        std::shared_ptr<void> unkept;
+        const std::vector<MaterialsForceImpl *> ours = findIn(context);
+        std::shared_ptr<void> &helper = ours.empty() ? unkept : ours[0]->helpers[typeid(Helper)];
+        return std::static_pointer_cast<Helper>(helper ? helper : helper = std::make_shared<Helper>(context));
+    }
+
+    /** Ours among a Context's own forces, in these groups. */
+    static std::vector<MaterialsForceImpl *> findIn(OpenMM::ContextImpl &context, int groups = -1);
 
 private:
     std::unique_ptr<const Snapshot> takeSnapshot(const OpenMM::System &system) const;
@@ -55,6 +64,7 @@ private:
     MatHazards innerOverflow{}; // met during the step `innerOverflowStep`, inside a CustomCVForce or an ATMForce
     long long innerOverflowStep = 0;
     MatVolumeTrial trial{};
+    std::map<std::type_index, std::shared_ptr<void>> helpers;
     double defaultBox[3][3]{};
     bool hasPositions = false;
 };

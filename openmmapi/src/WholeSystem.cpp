@@ -162,10 +162,7 @@ void WholeSystem::connectForces() {
 }
 
 std::shared_ptr<WholeSystem> WholeSystem::of(ContextImpl &context) {
-    for (ForceImpl *force : context.getForceImpls())
-        if (auto *ours = dynamic_cast<MaterialsForceImpl *>(force))
-            return ours->wholeSystem ? ours->wholeSystem : ours->wholeSystem = std::make_shared<WholeSystem>(context);
-    return std::make_shared<WholeSystem>(context);
+    return MaterialsForceImpl::helperFor<WholeSystem>(context);
 }
 
 void WholeSystem::checkLoading(const MatLoading &loading, const bool axes[3]) {
@@ -251,12 +248,11 @@ void WholeSystem::computeOurVirial(double virial[3][3]) {
     request.forces = bodies > 0;
     if (request.forces)
         context.calcForcesAndEnergy(true, false, 0); // clears the forces
-    for (ForceImpl *force : context.getForceImpls())
-        if (auto *ours = dynamic_cast<MaterialsForceImpl *>(force); ours && ours->isIn(groups)) {
-            const MatTotals totals = ours->measure(context, request);
-            for (int k = 0; k < 9; k++)
-                virial[k / 3][k % 3] += totals.virial[k / 3][k % 3];
-        }
+    for (MaterialsForceImpl *force : MaterialsForceImpl::findIn(context, groups)) {
+        const MatTotals totals = force->measure(context, request);
+        for (int k = 0; k < 9; k++)
+            virial[k / 3][k % 3] += totals.virial[k / 3][k % 3];
+    }
 }
 
 double WholeSystem::computeOtherEnergy(int energyGroups) {

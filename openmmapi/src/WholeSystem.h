@@ -33,6 +33,9 @@ public:
         end();
     }
 
+    /** Those that the integrator applies, while it is in use. */
+    int getGroups() const { return groups; }
+
     /** Throws if the box cannot be loaded so. */
     void checkLoading(const MatLoading &loading, const bool axes[3]);
 

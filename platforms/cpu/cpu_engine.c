@@ -7,6 +7,7 @@
 static const MatCpuFamily *const families[MAT_NUM_FAMILIES] = {
     [MAT_FAMILY_EAM] = &mat_cpu_eam,
     [MAT_FAMILY_CHARGED] = &mat_cpu_charged,
+    [MAT_FAMILY_STRUCTURE] = &mat_cpu_structure,
 };
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 
 static void destroy(void *handle) {
     Engine *engine = handle;
-    if (engine->state)
+    if (engine->state && engine->family->destroy)
         engine->family->destroy(engine->state);
     free(engine->state);
     mat_partners_destroy(&engine->partners);
@@ -51,7 +52,7 @@ static bool set_model(void *handle, const MatModel *model, MatError *error) {
     MatPartners partners = {0};
     if (changes.excepted_pairs && !mat_partners_create(&partners, model, error))
         return false;
-    if (!engine->family->set_model(engine->state, &update, error)) {
+    if (engine->family->set_model && !engine->family->set_model(engine->state, &update, error)) {
         mat_partners_destroy(&partners);
         return false;
     }
@@ -81,7 +82,8 @@ static MatStatistics statistics(const void *handle) {
                             .neighbors_per_atom = (double)neighbors->num_listed / fmax(neighbors->cells.num_homes, 1),
                             .bytes = (long long)mat_cpu_neighbors_bytes(neighbors)};
     memcpy(result.seconds, engine->stopwatch.seconds, sizeof result.seconds);
-    engine->family->add_statistics(engine->state, &result);
+    if (engine->family->add_statistics)
+        engine->family->add_statistics(engine->state, &result);
     return result;
 }
 

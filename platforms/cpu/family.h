@@ -21,7 +21,7 @@ typedef struct {
 } MatCpuJob;
 
 typedef struct {
-    size_t state_bytes; /* the state starts as all zeros */
+    size_t state_bytes; /* the state starts as all zeros. With none, only `evaluate` is needed */
     void (*destroy)(void *state);
     /* On failure the state must still serve the last model. */
     bool (*set_model)(void *state, const MatCpuUpdate *update, MatError *error);
@@ -29,6 +29,6 @@ typedef struct {
     void (*add_statistics)(const void *state, MatStatistics *statistics);
 } MatCpuFamily;
 
-extern const MatCpuFamily mat_cpu_eam, mat_cpu_charged;
+extern const MatCpuFamily mat_cpu_eam, mat_cpu_charged, mat_cpu_structure;
 
 #endif

@@ -9,6 +9,7 @@
 static const MatGpuFamily *const families[MAT_NUM_FAMILIES] = {
     [MAT_FAMILY_EAM] = &mat_gpu_eam,
     [MAT_FAMILY_CHARGED] = &mat_gpu_charged,
+    [MAT_FAMILY_STRUCTURE] = &mat_gpu_structure,
 };
 
 struct MatGpuEngine {
@@ -88,7 +89,8 @@ static void upload_model(MatGpuEngine *engine) {
     mat_frame_upload_particles(frame, update.partners);
     if (update.needs_tables)
         mat_frame_upload_types(frame);
-    engine->family->set_model(engine->state, frame, &update);
+    if (engine->family->set_model)
+        engine->family->set_model(engine->state, frame, &update);
     mat_partners_destroy(&partners);
     if (!gpu->failed)
         engine->new_particles = engine->new_tables = engine->new_exceptions = false;
@@ -149,7 +151,7 @@ bool mat_gpu_engine_statistics(MatGpuEngine *engine, MatStatistics *statistics, 
     };
     memcpy(statistics->seconds, gpu->seconds, sizeof gpu->seconds);
     MatStatus status;
-    if (engine->state && mat_gpu_download(gpu, &engine->frame.arrays.status, &status))
+    if (engine->state && engine->family->add_statistics && mat_gpu_download(gpu, &engine->frame.arrays.status, &status))
         engine->family->add_statistics(engine->state, &status, statistics);
     return conclude(engine, error);
 }

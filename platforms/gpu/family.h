@@ -13,7 +13,7 @@ typedef struct {
 
 /* None of these returns an error: see MatGpu. */
 typedef struct {
-    size_t state_bytes; /* the state starts as all zeros */
+    size_t state_bytes; /* the state starts as all zeros. With none, only `queue` is needed */
     /* After a failure it is called again, with at least the same changes. */
     void (*set_model)(void *state, MatGpuFrame *frame, const MatGpuUpdate *update);
     /* Queues all that the frame's settings want. It must write the energy, or the virial, of every member. */
@@ -23,6 +23,6 @@ typedef struct {
     void (*add_statistics)(const void *state, const MatStatus *status, MatStatistics *statistics);
 } MatGpuFamily;
 
-extern const MatGpuFamily mat_gpu_eam, mat_gpu_charged;
+extern const MatGpuFamily mat_gpu_eam, mat_gpu_charged, mat_gpu_structure;
 
 #endif

@@ -39,7 +39,12 @@ public:
         model = &newModel;
     }
 
-    MatTotals evaluate(ContextImpl &, const MatRequest &request) override {
+    MatTotals evaluate(ContextImpl &, const MatRequest &asked) override {
+        MatRequest request = asked;
+        if (request.heat_flux) {
+            energies.resize(data.numParticles), virials.resize(9 * energies.size());
+            request.particle_energies = energies.data(), request.particle_virials = virials.data();
+        }
         MatError error;
         MatFrame frame;
         check(mat_box_init(&frame.box, reinterpret_cast<const Triple *>(data.periodicBoxVectors), model->periodic,
@@ -68,6 +73,8 @@ public:
                                    reinterpret_cast<Triple *>(data.velocities->data()),
                                    reinterpret_cast<const Triple *>(data.forces->data()),
                                    masses.data(),
+                                   energies.data(),
+                                   virials.data(),
                                    {}};
         for (int array = 0; array < MAT_NUM_MOTION_ARRAYS; array++)
             particles.arrays[array] = motionArrays[array].data();
@@ -104,7 +111,7 @@ private:
     MatHostTrial trial{};
     std::unique_ptr<void, void (*)(void *)> engine;
     const MatModel *model = nullptr;
-    std::vector<double> masses;
+    std::vector<double> masses, energies, virials;
     std::vector<char> motionArrays[MAT_NUM_MOTION_ARRAYS];
 };
 

@@ -50,6 +50,11 @@ INLINE void get_force(const Job *job, int slot, double force[3]) {
     memcpy(force, job->particles.forces[slot], sizeof(double[3]));
 }
 
+INLINE double get_energy_and_virial(const Job *job, int slot, double virial[3][3]) {
+    memcpy(virial, job->particles.virials + 9 * (size_t)slot, sizeof(double[9]));
+    return job->particles.energies[slot];
+}
+
 #include "core/motion/motion_tasks.h"
 
 typedef struct {

@@ -10,6 +10,7 @@ MAT_BEGIN_C
 typedef struct {
     double (*positions)[3], (*velocities)[3];
     const double (*forces)[3], *masses;
+    const double *energies, *virials; /* for the heat flux */
     void *arrays[MAT_NUM_MOTION_ARRAYS];
 } MatHostParticles;
 

@@ -229,6 +229,22 @@ static void test_a_dimer_relaxes_and_its_box_is_strained(void) {
     finish(&run);
 }
 
+static void test_a_dimer_is_looked_at(void) {
+    Run run;
+    int types[2] = {9, 9};
+    double energy, values[2], flux[3];
+    OK(start(&run, copper_nickel_dimer(), 2));
+    OK(dimer_energy(&run, 0.25, &energy));
+    OK(OpenMMMaterials_getStructureTypes(run.context, types, 2));
+    CHECK(types[0] == 0 && types[1] == 0);
+    REFUSED(OpenMMMaterials_getStructureTypes(run.context, types, 1), "2");
+    REFUSED(OpenMMMaterials_getCentrosymmetry(run.context, 7, values, 2), "even number");
+    OK(OpenMMMaterials_Integrator_step(run.integrator, 5));
+    OK(OpenMMMaterials_getHeatFlux(run.context, flux));
+    CHECK(flux[0] != 0 && flux[1] == 0);
+    finish(&run);
+}
+
 int main(void) {
     OK(OpenMMMaterials_loadPlugins(NULL));
     CHECK(OpenMMMaterials_getPluginLoadFailure("Reference") == NULL);
@@ -237,5 +253,6 @@ int main(void) {
     test_bad_parameters();
     test_bad_systems();
     test_a_dimer_relaxes_and_its_box_is_strained();
+    test_a_dimer_is_looked_at();
     return 0;
 }

@@ -1,4 +1,5 @@
 /* Runs the GPU engine's host side on a stand-in device, and compiles each kernel that it asks for. */
+#include "core/structure/structure_model.h"
 #include "tests/gpu/models.h"
 #include "tests/gpu/stand_in.h"
 
@@ -121,10 +122,13 @@ static void test_the_engine_outlives_a_lack_of_memory(void) {
     mat_pair_field_destroy(field);
 }
 
-static void test_both_forces_compile(bool double_precision, bool in_pieces) {
+static void test_every_family_compiles(bool double_precision, bool in_pieces) {
     static double virials[ATOMS][9];
-    const MatRequest everything = {
-        .forces = true, .energy = true, .particle_virials = &virials[0][0], .trial = &(MatStrain){.map = {{0}}}};
+    const MatRequest everything = {.forces = true,
+                                   .energy = true,
+                                   .particle_virials = &virials[0][0],
+                                   .trial = &(MatStrain){.map = {{0}}},
+                                   .heat_flux = true};
     const MatException exception = {0, 1, 0, 0};
     MatError error;
     MatEamPotential *alloy = mat_eam_zhou2004((const char *[]){"Cu", "Ni"}, 2, &error);
@@ -144,6 +148,13 @@ static void test_both_forces_compile(bool double_precision, bool in_pieces) {
         CHECK(device.programs >= 6 && (device.pieces > 1) == in_pieces);
         mat_gpu_engine_destroy(engine);
     }
+    StandIn device = small_gpu(in_pieces ? 1000 : 30);
+    device.limits.double_precision = double_precision;
+    MatGpuEngine *engine = start(&device, ATOMS);
+    const MatStructureSettings structure = {.range_squared = 0.2};
+    metal.model = populate(mat_structure_model(&structure), ATOMS, metal.types, metal.charges);
+    evaluate(engine, &context, &metal.model, &(MatRequest){.energy = true});
+    mat_gpu_engine_destroy(engine);
     mat_pair_field_destroy(field);
     mat_eam_destroy(alloy);
 }
@@ -159,10 +170,10 @@ int main(int argc, char **argv) {
     test_updates_keep_the_tables_and_the_lists();
     test_the_engine_outlives_a_lack_of_memory();
     preamble = compiles ? PREAMBLE("float", "float", "") : NULL;
-    test_both_forces_compile(false, false);
+    test_every_family_compiles(false, false);
     preamble = compiles ? PREAMBLE("float", "double", "#define USE_MIXED_PRECISION\n") : NULL;
-    test_both_forces_compile(false, true);
+    test_every_family_compiles(false, true);
     preamble = compiles ? PREAMBLE("double", "double", "#define USE_DOUBLE_PRECISION\n") : NULL;
-    test_both_forces_compile(true, false);
+    test_every_family_compiles(true, false);
     return 0;
 }

@@ -23,7 +23,8 @@ OpenMMMaterials_Status OpenMMMaterials_Context_getParticleTypes(OpenMM_Context *
         for (const ParticleTypes &types : getParticleTypes(toContext(context)))
             entries.push_back({types.areElements, countOf(types.names), countOf(types.indices),
                                names.emplace_back(toCStrings(types.names)).data(), types.indices.data(),
-                               types.changed.empty() ? nullptr : types.changed.data()});
+                               types.changed.empty() ? nullptr : types.changed.data(),
+                               types.charges.empty() ? nullptr : types.charges.data()});
         *NEED(result) = entries.data();
         *NEED(count) = countOf(entries);
     });

@@ -134,6 +134,11 @@ OpenMMMaterials_Status OpenMMMaterials_Force_getParticleVirials(const OpenMM_For
     return guard([&] { either(force).getParticleVirials(toContext(context), NEED(result), numParticles); });
 }
 
+OpenMMMaterials_Status OpenMMMaterials_Force_getParticleValues(const OpenMM_Force *force, OpenMM_Context *context,
+                                                               double *energies, double *virials, int numParticles) {
+    return guard([&] { either(force).getParticleValues(toContext(context), energies, virials, numParticles); });
+}
+
 OpenMMMaterials_Status OpenMMMaterials_Force_getStatistics(const OpenMM_Force *force, OpenMM_Context *context,
                                                            MatStatistics *result) {
     return guard([&] { *NEED(result) = either(force).getStatistics(toContext(context)); });

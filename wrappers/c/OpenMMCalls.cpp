@@ -30,6 +30,22 @@ Context *createContext(const System &system, Integrator &integrator, const char 
 
 } // namespace
 
+OpenMMMaterials_Status OpenMMMaterials_System_addParticles(OpenMM_System *system, const double *masses, int count) {
+    return guard([&] {
+        needArray(masses, count, "masses");
+        for (int i = 0; i < count; i++)
+            reinterpret_cast<System *>(NEED(system))->addParticle(masses[i]);
+    });
+}
+
+int OpenMMMaterials_System_findVirtualSite(const OpenMM_System *system, int first) {
+    const auto *whole = reinterpret_cast<const System *>(system);
+    for (int i = std::max(first, 0); whole && i < whole->getNumParticles(); i++)
+        if (whole->isVirtualSite(i))
+            return i;
+    return -1;
+}
+
 OpenMMMaterials_Status OpenMMMaterials_Context_create(const OpenMM_System *system, OpenMM_Integrator *integrator,
                                                       const char *platform, const char *const *properties,
                                                       OpenMM_Context **result) {

@@ -11,6 +11,7 @@
 #include "core/charged/pair_field.h"
 #include "core/eam/eam_potential.h"
 #include "core/motion/relax.h"
+#include "core/structure/structure_job.h"
 
 MAT_BEGIN_C
 
@@ -122,6 +123,10 @@ OpenMMMaterials_Status OpenMMMaterials_Force_getParticleEnergies(const OpenMM_Fo
                                                                  double *result, int numParticles);
 OpenMMMaterials_Status OpenMMMaterials_Force_getParticleVirials(const OpenMM_Force *force, OpenMM_Context *context,
                                                                 double *result, int numParticles);
+/* Both from one evaluation. Either may be NULL. */
+OpenMMMaterials_Status OpenMMMaterials_Force_getParticleValues(const OpenMM_Force *force, OpenMM_Context *context,
+                                                               double *energies, double *virials, int numParticles);
+
 OpenMMMaterials_Status OpenMMMaterials_Force_getStatistics(const OpenMM_Force *force, OpenMM_Context *context,
                                                            MatStatistics *result);
 OpenMMMaterials_Status OpenMMMaterials_Force_setTimingEnabled(const OpenMM_Force *force, OpenMM_Context *context,
@@ -225,6 +230,9 @@ OpenMMMaterials_Status OpenMMMaterials_ChargedPairForce_createExceptionsFromBond
 
 /* ---- A whole Context ---- */
 
+/* The first virtual site from this particle on, or -1. */
+int OpenMMMaterials_System_findVirtualSite(const OpenMM_System *system, int first);
+
 OpenMMMaterials_Status OpenMMMaterials_Context_getPeriodicAxes(OpenMM_Context *context, bool result[3]);
 OpenMMMaterials_Status OpenMMMaterials_Context_getAppliedForceGroups(const OpenMM_Context *context, int *result);
 
@@ -233,7 +241,8 @@ typedef struct {
     int numNames, numParticles;
     const char *const *names;
     const int *indices;
-    const char *changed; /* NULL if no particle's type has changed */
+    const char *changed;   /* NULL if no particle's type has changed */
+    const double *charges; /* NULL if the force has none */
 } OpenMMMaterials_ParticleTypes;
 
 /* Gives an entry for each of our forces. They are valid until this thread's next call, or an update of the force. */
@@ -291,10 +300,25 @@ typedef struct {
 OpenMMMaterials_Status OpenMMMaterials_relax(OpenMM_Context *context, const OpenMMMaterials_RelaxOptions *options,
                                              MatRelaxResult *result);
 
+/* ---- Looking at a run ---- */
+
+/* Each fills one value a particle. `numParticles` is the room in the array, and must match the Context. */
+OpenMMMaterials_Status OpenMMMaterials_getStructureTypes(OpenMM_Context *context, int *result, int numParticles);
+OpenMMMaterials_Status OpenMMMaterials_getCentrosymmetry(OpenMM_Context *context, int neighbors, double *result,
+                                                         int numParticles);
+
+/* In kJ/mol nm/ps. */
+OpenMMMaterials_Status OpenMMMaterials_getHeatFlux(OpenMM_Context *context, double result[3]);
+
+/* As mat_format_rows. */
+long long OpenMMMaterials_formatRows(const double *table, int rows, int columns, const int *styles,
+                                     const char *const *words, char *text);
+
 /* ---- Guarded calls into OpenMM ----
  * OpenMM's own C wrapper aborts the process on any error. Destroy what these return with OpenMM's functions. */
 
 /* A NULL platform means the fastest. `properties` alternates names and values and ends with NULL, or is NULL. */
+OpenMMMaterials_Status OpenMMMaterials_System_addParticles(OpenMM_System *system, const double *masses, int count);
 OpenMMMaterials_Status OpenMMMaterials_Context_create(const OpenMM_System *system, OpenMM_Integrator *integrator,
                                                       const char *platform, const char *const *properties,
                                                       OpenMM_Context **result);

@@ -7,8 +7,9 @@ INLINE void add_pair(const Block *block, Job job, const uint32_t *offsets, const
     (void)offsets;
     Floats charges = block->own[MAT_SITE_WEIGHT] * pair->weight;
     Floats both = charges * found->columns[MAT_COLUMN_COULOMB] + found->columns[MAT_COLUMN_TERMS];
+    const Floats force[3] = {-both * pair->d[0], -both * pair->d[1], -both * pair->d[2]};
     if (job.slopes)
-        add_force(job, pair, (Floats[]){-both * pair->d[0], -both * pair->d[1], -both * pair->d[2]}, sums);
+        add_force(job, pair, force, force, sums);
     else
         sums[MAT_SUM_OWN] += both;
 }

@@ -71,7 +71,10 @@ static bool evaluate(void *state, const MatCpuJob *job) {
     if (!mat_cpu_pass_run(&pass, kernels->values[pass.energy]))
         return false;
     mat_stopwatch_lap(job->stopwatch, MAT_PHASE_DENSITY);
-    if (pass.slopes && !mat_cpu_pass_run(&pass, kernels->slopes[pass.virial]))
+    MatCpuEamVirial virial = job->evaluation->request->heat_flux ? MAT_CPU_FLUX_VIRIAL
+                             : pass.virial                       ? MAT_CPU_VIRIAL
+                                                                 : MAT_CPU_NO_VIRIAL;
+    if (pass.slopes && !mat_cpu_pass_run(&pass, kernels->slopes[virial]))
         return false;
     mat_cpu_passes_end(&pass);
     mat_stopwatch_lap(job->stopwatch, MAT_PHASE_FORCE);

@@ -46,9 +46,11 @@ enum {
 /* Takes those sums to a chunk's sites and energies. */
 void mat_cpu_embed(const MatCpuPass *pass, int chunk, MatCpuSums sums);
 
-/* Each is indexed by whether the energy, or the virial, is wanted. */
+typedef enum { MAT_CPU_NO_VIRIAL, MAT_CPU_VIRIAL, MAT_CPU_FLUX_VIRIAL } MatCpuEamVirial;
+
+/* These are indexed by whether the energy is wanted, and by which virial is. */
 typedef struct {
-    MatCpuPassKernel *values[2], *slopes[2];
+    MatCpuPassKernel *values[2], *slopes[3];
 } MatCpuEamKernels;
 
 typedef const MatCpuEamKernels MatCpuEamKernelsByForm[MAT_CPU_NUM_EAM_FORMS];

@@ -108,6 +108,26 @@ bool mat_cpu_chunks_failed(MatCpuNeighbors *neighbors, MatError *error);
 
 size_t mat_cpu_neighbors_bytes(const MatCpuNeighbors *neighbors);
 
+/* One atom's neighbors, for code that takes the atoms one at a time. */
+typedef struct {
+    const uint32_t *offsets;
+    size_t count, stride;
+} MatCpuList;
+
+static inline MatCpuList mat_cpu_list_of(const MatCpuNeighbors *neighbors, const MatCpuChunk *chunk, int atom) {
+    size_t lanes = mat_simd_lanes(neighbors->workers->simd), depth = 0;
+    for (size_t block = 0; block < atom / lanes; block++)
+        depth += chunk->depths[block];
+    return (MatCpuList){(const uint32_t *)chunk->list.data + depth * lanes + atom % lanes, chunk->counts[atom], lanes};
+}
+
+/* The first point less the second, in nm. They must be near each other. */
+static inline void mat_cpu_separation(const MatCpuNeighbors *neighbors, uint32_t first, uint32_t second, double d[3]) {
+    const MatCpuPoint *points = neighbors->points.data;
+    for (int a = 0; a < 3; a++)
+        d[a] = (int32_t)(points[first / sizeof *points].x[a] - points[second / sizeof *points].x[a]) * neighbors->unit;
+}
+
 /* NaN counts as infinity. */
 static inline void mat_cpu_keep_two_largest(float largest[2], float value) {
     if (value <= largest[1])

@@ -16,6 +16,7 @@ enum { BATCH = 16, PREFETCH_DEPTH = 32, MAX_FIELDS = 16 };
 typedef struct {
     int form;             /* for add_pair to tell the family's kernels apart */
     bool slopes, virial;  /* which tables, and whether d ⊗ f is summed */
+    bool heat_flux;       /* see MatRequest */
     size_t site_floats;   /* 0 to read points in place of sites */
     bool one_type;        /* so that no record holds it */
     bool marks;           /* a type may have MAT_CPU_MARK, and add_pair needs the neighbor's */
@@ -63,10 +64,11 @@ typedef struct {
 INLINE void add_pair(const Block *block, Job job, const uint32_t *offsets, const Pair *pair, const Found *found,
                      Floats *sums);
 
-INLINE void add_force(Job job, const Pair *pair, const Floats force[3], Floats *sums) {
+/* `in_virial` is the force itself, unless the virial is for the heat flux. */
+INLINE void add_force(Job job, const Pair *pair, const Floats force[3], const Floats in_virial[3], Floats *sums) {
     for (int a = 0; a < 3; a++)
         sums[MAT_SUM_FORCE + a] += force[a];
-    UNROLLED for (int k = 0; k < 9 * job.virial; k++) sums[MAT_SUM_VIRIAL + k] += pair->d[k / 3] * force[k % 3];
+    UNROLLED for (int k = 0; k < 9 * job.virial; k++) sums[MAT_SUM_VIRIAL + k] += pair->d[k / 3] * in_virial[k % 3];
 }
 
 INLINE bool has_sum(Job job, int sum) {

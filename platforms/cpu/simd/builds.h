@@ -10,6 +10,10 @@ typedef enum { MAT_SIMD_BASELINE, MAT_SIMD_AVX2, MAT_SIMD_AVX512 } MatSimd;
 
 extern const char *const mat_simd_names[];
 
+static inline int mat_simd_lanes(MatSimd simd) {
+    return 4 << simd;
+}
+
 MatSimd mat_best_simd(void);
 
 /* The best, or the one that OPENMM_MATERIALS_SIMD names. */

@@ -17,9 +17,11 @@ INLINE bool add_neighbor(const Job *job, const Distance *at, const Atom *self, c
     if (!at->exact && !is_number(term))
         return false;
     if (FORCES)
-        add_pair_force(&sums->pairs, d, -term, d, OBSERVE);
+        add_pair_force(&sums->pairs, -term, d);
     else
         sums->pairs.energy += term;
+    if (FORCES && OBSERVE)
+        add_pair_virial(&sums->pairs, d, -term, d);
     return true;
 }
 

@@ -31,7 +31,9 @@ INLINE void add_image(const Job *job, const Exception *pair, double2 scales, con
         raise_fault(job, MAT_FAULT_COINCIDENT, pair->particle, pair->partner, 0);
     else if (scales.y != 0 && has_collapsed(job, pair->function, r2))
         raise_fault(job, MAT_FAULT_COLLAPSE, pair->particle, pair->partner, sqrt(r2));
-    add_pair_force(sums, d, -exception_curve(job, pair, scales, true, r2), d, true);
+    real gradient = exception_curve(job, pair, scales, true, r2);
+    add_pair_force(sums, -gradient, d);
+    add_pair_virial(sums, d, -gradient, d);
     if (job->frame.want_energy)
         sums->energy += exception_curve(job, pair, scales, false, r2);
 }

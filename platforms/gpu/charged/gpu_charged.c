@@ -90,7 +90,8 @@ static void set_model(void *state, MatGpuFrame *frame, const MatGpuUpdate *updat
     if (update->needs_tables) {
         double cutoff = mat_settings_of(model)->cutoff;
         charged->settings = (MatChargedSettings){
-            model->range, cutoff, cutoff * mat_pair_scaled_coulomb(mat_field_of(model), 0, cutoff).value};
+            model->range, cutoff,
+            .excluded_tail = cutoff * mat_pair_scaled_coulomb(mat_field_of(model), 0, cutoff).value};
         charged->exact_error = mat_upload_segments(frame, &charged->arrays.segments, &charged->arrays.segment_rows);
         charged->has_fast_rows = false;
     }
@@ -130,6 +131,17 @@ static void queue_passes(Charged *charged, const MatNeighbors *neighbors, bool l
         mat_queue_pass(passes, neighbors, program, MAT_SOURCE_charged, &forces);
 }
 
+static void add_enthalpies(Charged *charged, const MatNeighbors *neighbors) {
+    const MatGpuFrame *frame = neighbors->frame;
+    double by_type[MAT_MAX_TYPES];
+    mat_census_enthalpies(frame->model, &charged->census, frame->box.volume, by_type,
+                          charged->settings.enthalpy_by_charge);
+    mat_gpu_upload(frame->gpu, &charged->arrays.enthalpy_by_type, by_type, frame->model->num_types * sizeof *by_type);
+    MatProgram program = charged_program(charged, neighbors);
+    mat_add_source(&program, MAT_SOURCE_census);
+    mat_launch(frame->gpu, &program, "add_enthalpies", mat_gpu_each(frame->gpu, frame->settings.particles));
+}
+
 static void queue(void *state, MatGpuFrame *frame, MatNeighbors *neighbors) {
     Charged *charged = state;
     MatGpu *gpu = frame->gpu;
@@ -157,6 +169,8 @@ static void queue(void *state, MatGpuFrame *frame, MatNeighbors *neighbors) {
     }
     if (has_pme && !beside)
         mat_queue_pme(&charged->pme, neighbors);
+    if (frame->request->heat_flux)
+        add_enthalpies(charged, neighbors);
 }
 
 static void add_on_host(const void *state, const MatGpuFrame *frame, MatTotals *totals) {

@@ -50,9 +50,10 @@ INLINE bool is_mixed_pair(const Atom *self, const Atom *other) {
                   (self->type == SECOND_ELEMENT && other->type == FIRST_ELEMENT));
 }
 
-/* h is NaN for an atom with no density, which leaves its pairs unscaled. */
-INLINE real mixed_pair_scale(const Atom *self, const Atom *other) {
-    real mean = 0.5f * (self->extra[0].x + other->extra[0].x);
+/* h is NaN for an atom with no density, which leaves its pairs unscaled. Here and below, `own` is how much the atom's
+ * own energy counts, and the neighbor's counts for 2 less that. In truth it is 1. */
+INLINE real mixed_pair_scale(const Atom *self, const Atom *other, real own) {
+    real mean = 0.5f * (own * self->extra[0].x + (2 - own) * other->extra[0].x);
     return is_mixed_pair(self, other) && is_number(mean) ? mean : 1;
 }
 
@@ -134,7 +135,7 @@ INLINE bool add_neighbor(const Job *job, const Distance *at, const Atom *self, c
     real phi = value_of(pair_function(self->type, other->type));
     if (!at->exact && !is_number(phi))
         return false;
-    sums->pairs.energy += phi * mixed_pair_scale(self, other);
+    sums->pairs.energy += phi * mixed_pair_scale(self, other, HEAT_FLUX ? 2 : 1);
     if (is_mixed_pair(self, other) && is_number(other->extra[0].x))
         sums->mixed_pairs += 0.5f * phi;
     return true;
@@ -151,11 +152,16 @@ INLINE void finish_atom(const Job *job, int atom, const Atom *self, const Sums *
 
 #else
 
+INLINE real4 times(real factor, real4 v) {
+    return make_real4(factor * v.x, factor * v.y, factor * v.z, factor * v.w);
+}
+
 /* Adds the part of adp's force that is not along d to f, and returns what the rest adds to the gradient. */
 INLINE real angular_force(const Job *job, const Distance *at, const Atom *self, const Atom *other, const real d[3],
-                          real f[3]) {
+                          real own, real f[3]) {
     int pair = pair_function(self->type, other->type);
-    real4 p = self->extra[0], q = other->extra[0], r = self->extra[1], s = other->extra[1];
+    real4 p = times(own, self->extra[0]), q = times(2 - own, other->extra[0]);
+    real4 r = times(own, self->extra[1]), s = times(2 - own, other->extra[1]);
     real m[3] = {p.x - q.x, p.y - q.y, p.z - q.z};
     real xx = p.w + q.w, yy = r.x + s.x, xy = r.y + s.y, xz = r.z + s.z, yz = r.w + s.w;
     real sd[3] = {xx * d[0] + xy * d[1] + xz * d[2], xy * d[0] + yy * d[1] + yz * d[2],
@@ -169,31 +175,40 @@ INLINE real angular_force(const Job *job, const Distance *at, const Atom *self, 
     return gradient_of(DIPOLE + pair) * md + gradient_of(QUADRUPOLE + pair) * dsd;
 }
 
-INLINE bool add_neighbor(const Job *job, const Distance *at, const Atom *self, const Atom *other, const real d[3],
-                         Sums *sums) {
-    real own_weight = self->w, other_weight = other->w, f[3];
+/* Returns the gradient along d. adp's force is not along d, and is left in f. */
+INLINE real pair_gradient(const Job *job, const Distance *at, const Atom *self, const Atom *other, const real d[3],
+                          real own, real f[3]) {
+    real own_weight = self->w, other_weight = other->w;
     real gradient = gradient_of(pair_function(self->type, other->type));
     if (CD) {
         own_weight += other->type == SECOND_ELEMENT ? self->extra[0].y : 0;
         other_weight += self->type == SECOND_ELEMENT ? other->extra[0].y : 0;
-        gradient *= mixed_pair_scale(self, other);
+        gradient *= mixed_pair_scale(self, other, own);
     }
+    own_weight *= own, other_weight *= 2 - own;
     if (TYPES == 1)
         gradient += (own_weight + other_weight) * gradient_of(density_function(0, 0));
     else
         gradient += own_weight * gradient_of(density_function(other->type, self->type)) +
                     other_weight * gradient_of(density_function(self->type, other->type));
     if (ADP) {
-        gradient += angular_force(job, at, self, other, d, f);
+        gradient += angular_force(job, at, self, other, d, own, f);
         AXES(k)
             f[k] -= gradient * d[k];
     }
+    return gradient;
+}
+
+INLINE bool add_neighbor(const Job *job, const Distance *at, const Atom *self, const Atom *other, const real d[3],
+                         Sums *sums) {
+    real f[3], gradient = pair_gradient(job, at, self, other, d, 1, f);
     if (!at->exact && !is_number(ADP ? f[0] : gradient))
         return false;
-    if (ADP)
-        add_pair_force(&sums->pairs, d, 1, f, OBSERVE);
-    else
-        add_pair_force(&sums->pairs, d, -gradient, d, OBSERVE);
+    add_pair_force(&sums->pairs, ADP ? 1 : -gradient, ADP ? f : d);
+    if (HEAT_FLUX)
+        gradient = pair_gradient(job, at, self, other, d, 0, f);
+    if (OBSERVE)
+        add_pair_virial(&sums->pairs, d, ADP ? 1 : -gradient, ADP ? f : d);
     return true;
 }
 

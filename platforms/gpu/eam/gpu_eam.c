@@ -102,6 +102,7 @@ static void queue_pass(Eam *eam, const MatNeighbors *neighbors, int index) {
     mat_define(&program, "HELIUM", eam->format == MAT_EAM_HE);
     mat_define(&program, "ADP", eam->format == MAT_EAM_ADP);
     mat_define(&program, "CD", cd);
+    mat_define(&program, "HEAT_FLUX", index != PASS_DENSITY && frame->request->heat_flux);
     mat_define(&program, "FIRST_ELEMENT", cd ? compact_type(&frame->types, 0) : 0);
     mat_define(&program, "SECOND_ELEMENT", cd ? compact_type(&frame->types, 1) : 0);
 

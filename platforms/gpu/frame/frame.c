@@ -78,8 +78,8 @@ void mat_frame_begin(MatGpuFrame *frame, const MatGpuContext *context, const Mat
     settings->dynamics = request->dynamics;
     settings->moving = request->moving;
     settings->want_forces = request->forces;
-    settings->want_energy = request->energy || request->particle_energies;
-    settings->want_virial = request->virial || request->particle_virials;
+    settings->want_energy = request->energy || request->particle_energies || request->heat_flux;
+    settings->want_virial = request->virial || request->particle_virials || request->heat_flux;
     settings->want_field_energy =
         settings->want_energy && mat_has_electric_field(frame->model) && !request->omit_field_energy;
     settings->unwrap =
@@ -182,7 +182,7 @@ static void read_particles(MatGpuFrame *frame, const MatArray *array, double *va
 
 void mat_frame_read_results(MatGpuFrame *frame, MatTotals *totals) {
     const MatFrameSettings *settings = &frame->settings;
-    bool has_sums = settings->want_energy || settings->want_virial;
+    bool has_sums = (settings->want_energy || settings->want_virial) && !frame->request->heat_flux;
     if (settings->dynamics && !has_sums)
         return;
     mat_gpu_enter_phase(frame->gpu, MAT_NUM_PHASES);

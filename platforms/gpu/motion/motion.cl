@@ -12,6 +12,8 @@ INLINE void run_one(const Job *job, int task) {
 
 /* The first thread alone keeps each of the block's maxima, so that summing leaves them as they are. */
 INLINE void run_and_sum(const Job *job, int task, LOCAL_ARG char *shared) {
+    if (GLOBAL_ID == 0)
+        publish_status(job);
     double sums[MAT_MOTION_SUMS] = {0};
     for (int item = GLOBAL_ID; item < count_items(job, task); item += GLOBAL_SIZE)
         run_task(job, task, item, sums);
@@ -56,4 +58,8 @@ MAT_KERNEL(move_particles) {
 
 MAT_KERNEL(measure_particles) {
     run_and_sum(job, MAT_TASK_MEASURE, shared);
+}
+
+MAT_KERNEL(sum_heat_fluxes) {
+    run_and_sum(job, MAT_TASK_SUM_HEAT_FLUX, shared);
 }

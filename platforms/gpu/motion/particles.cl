@@ -39,3 +39,12 @@ INLINE void get_force(const Job *job, int slot, double force[3]) {
     AXES(k)
         force[k] = (mm_long)job->forces[slot + k * (size_t)job->frame.padded_particles] / 4294967296.0;
 }
+
+INLINE double get_energy_and_virial(const Job *job, int slot, double virial[3][3]) {
+    int particle = particle_in(job, slot);
+    bool has_them = takes_part(job, particle);
+    AXES(a)
+        AXES(b)
+            virial[a][b] = has_them ? job->virials[9 * (size_t)particle + 3 * a + b] : 0;
+    return has_them ? job->energies[particle] : 0;
+}

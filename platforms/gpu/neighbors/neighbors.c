@@ -29,6 +29,10 @@ MatProgram mat_neighbors_program(const MatNeighbors *neighbors) {
     return program;
 }
 
+MatListClient mat_walking_client(const MatGpuFrame *frame, double build_cost) {
+    return (MatListClient){4 * mat_gpu_real_size(frame->gpu), .reads = 1, .threads = 1024, .build_cost = build_cost};
+}
+
 double mat_neighbors_extent(const MatNeighbors *neighbors, int axis) {
     double bricks =
         (double)neighbors->report.bricks_below[axis] + neighbors->report.bricks_above[axis] - MAT_OPEN_BRICKS;

@@ -64,6 +64,9 @@ bool mat_neighbors_must_repeat(MatNeighbors *neighbors);
 /* A program with the frame's part and this one, and with frame.cl and tiles.cl. */
 MatProgram mat_neighbors_program(const MatNeighbors *neighbors);
 
+/* A client whose kernels use walk.cl. */
+MatListClient mat_walking_client(const MatGpuFrame *frame, double build_cost);
+
 /* At least the distance that the atoms span along an open axis. */
 double mat_neighbors_extent(const MatNeighbors *neighbors, int axis);
 

@@ -76,6 +76,11 @@ INLINE unsigned int own_halo_entry(const Job *job, int atom) {
     return (unsigned int)(job->lists.images / 2) << job->lists.index_bits | atom;
 }
 
+/* Entry k of a chunk, times a factor, which takes one instruction to unpack. */
+INLINE int chunk_entry(uint4 chunk, int k, int factor) {
+    return half_times(k < 2 ? chunk.x : k < 4 ? chunk.y : k < 6 ? chunk.z : chunk.w, k % 2, factor, 0);
+}
+
 /* A group's lists are equally long, and interleaved a chunk at a time. This holds their first chunk and the number. */
 INLINE GLOBAL int2 *list_room(const Job *job, const MatTile *tile, int group, int piece) {
     return IN_PIECES ? job->groups + (size_t)(tile->first + group) * job->lists.pieces + piece

@@ -19,14 +19,18 @@ INLINE real cubic(real4 c, real t) {
     return c.x + t * (c.y + t * (c.z + t * c.w));
 }
 
-/* Adds the force `factor` times v on an atom from one at -d, and their virial. That of central forces is symmetric. */
-INLINE void add_pair_force(PairSums *sums, const real d[3], real factor, const real v[3], bool virial) {
-    AXES(a) {
+/* These add the force `factor` times v on an atom from one at -d, and its virial. That of central forces is symmetric.
+ */
+INLINE void add_pair_force(PairSums *sums, real factor, const real v[3]) {
+    AXES(a)
         sums->force[a] = fma(factor, v[a], sums->force[a]);
+}
+
+INLINE void add_pair_virial(PairSums *sums, const real d[3], real factor, const real v[3]) {
+    AXES(a)
         AXES(b)
-            if (virial && (!CENTRAL || b >= a))
+            if (!CENTRAL || b >= a)
                 sums->virial[a][b] = fma(factor * d[a], v[b], sums->virial[a][b]);
-    }
 }
 
 INLINE real virial_component(const PairSums *sums, int a, int b) {

@@ -17,11 +17,7 @@ typedef struct {
     MatTile tile;
 } Stage;
 
-/* Entry k of a chunk, as an offset in bytes, which takes one instruction to unpack. */
-#define PER_ENTRY 16
-INLINE int chunk_offset(uint4 chunk, int k) {
-    return half_times(k < 2 ? chunk.x : k < 4 ? chunk.y : k < 6 ? chunk.z : chunk.w, k % 2, PER_ENTRY, 0);
-}
+#define PER_ENTRY 16 /* bytes */
 
 INLINE real4 fetch_plane(const Job *job, unsigned int entry, int plane) {
     real4 own = load_plane(job, atom_in(job, entry), plane);
@@ -180,13 +176,13 @@ INLINE void walk_list(const Job *job, const Stage *stage, const Atom *self, List
         unsigned int missed = 0;
         UNROLL
         for (int k = 0; k < MAT_CHUNK; k++) {
-            if (!visit(job, stage, self, chunk_offset(list->current, k), !FAST_ROWS, sums))
+            if (!visit(job, stage, self, chunk_entry(list->current, k, PER_ENTRY), !FAST_ROWS, sums))
                 missed |= 1 << k;
         }
         while (missed) {
             int k = 31 - clz(missed);
             missed ^= 1 << k;
-            visit(job, stage, self, chunk_offset(list->current, k), true, sums);
+            visit(job, stage, self, chunk_entry(list->current, k, PER_ENTRY), true, sums);
         }
         /* Loading here, rather than at the top, keeps the compiler from putting it off to save registers. */
         list->current = list->next;

@@ -115,7 +115,7 @@ static void queue_sum(const MatPme *pme, const MatNeighbors *neighbors, bool gat
 void mat_queue_pme(MatPme *pme, const MatNeighbors *neighbors) {
     const MatGpuFrame *frame = neighbors->frame;
     const MatPmeMeshes meshes = choose_meshes(pme, neighbors);
-    bool by_particle = frame->request->particle_virials != NULL;
+    bool by_particle = frame->request->particle_virials || frame->request->heat_flux;
     for (int k = 0; k < meshes.count; k++) {
         begin(pme, neighbors, &meshes.meshes[k]);
         pme->settings.sums_virial = frame->settings.want_virial && !by_particle;

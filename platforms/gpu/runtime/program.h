@@ -51,6 +51,14 @@ typedef struct {
                       (const MatArray *)&(owner)->arrays, sizeof(Settings), sizeof(owner)->arrays / sizeof(MatArray)}; \
     } while (0)
 
+/* The same for a part that has no arrays. */
+#define MAT_ADD_SETTINGS(program, name, Settings, settings)                                                            \
+    do {                                                                                                               \
+        mat_add_header(program, MAT_SOURCE_##name##_job);                                                              \
+        (program)->parts[(program)->num_parts++] =                                                                     \
+            (MatPart){"X(" #Settings ", " #name ")", "", settings, NULL, sizeof(Settings), 0};                         \
+    } while (0)
+
 /* A program for mat_gpu_each. */
 MatProgram mat_plain_program(void);
 

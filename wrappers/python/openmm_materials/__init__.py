@@ -6,6 +6,7 @@ Numbers are in OpenMM's units (nm, kJ/mol, e), and Quantities are accepted where
 from . import forcefield as forcefield
 from . import states as states
 from ._library import VERSION as __version__
+from .analysis import getCentrosymmetry, getHeatFlux, getStructureTypes
 from .charged_pair import ChargedPairForce, PairTerm
 from .eam import EAMForce
 from .force import MaterialsForce
@@ -36,8 +37,11 @@ __all__ = [
     "Tabulated",
     "__version__",
     "eV",
+    "getCentrosymmetry",
+    "getHeatFlux",
     "getPluginLoadFailures",
     "getPressureTensor",
+    "getStructureTypes",
     "getSupportedPlatforms",
     "getVirial",
     "relax",

@@ -61,6 +61,7 @@ class ParticleTypes(ctypes.Structure):
         ("names", POINTER(c_char_p)),
         ("indices", POINTER(c_int)),
         ("changed", POINTER(c_bool)),
+        ("charges", POINTER(c_double)),
     )
 
 

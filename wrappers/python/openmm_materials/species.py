@@ -17,6 +17,7 @@ class ParticleTypes(NamedTuple):
     names: list[str]
     indices: NDArray[np.intc]  # by particle: into `names`, or NO_TYPE
     changed: NDArray[np.bool_]  # by particle: whether it has had another type
+    charges: NDArray[np.float64] | None
 
     def atomic_numbers(self) -> NDArray[np.int_]:
         """By particle: the element that its type's name starts with, or 0."""
@@ -29,6 +30,8 @@ class ParticleTypes(NamedTuple):
 
         A name need not be its element's symbol, so a particle becomes what those that always had its new type are.
         """
+        if not self.changed.any():
+            return numbers
         current = self.atomic_numbers()
         for index in range(len(self.names)):
             of_type = self.indices == index
@@ -51,4 +54,5 @@ def _copy(entry: _library.ParticleTypes) -> ParticleTypes:
         [_library.decode(name) for name in entry.names[: entry.numNames]],
         np.ctypeslib.as_array(entry.indices, shape).copy(),
         np.ctypeslib.as_array(entry.changed, shape).copy() if entry.changed else np.zeros(shape, bool),
+        np.ctypeslib.as_array(entry.charges, shape).copy() if entry.charges else None,
     )

@@ -21,12 +21,19 @@ std::array<bool, 3> getPeriodicAxes(OpenMM::Context &context);
 /** The mask of the force groups that move the atoms. A CustomIntegrator's program may use only some of its groups. */
 int getAppliedForceGroups(const OpenMM::Context &context);
 
+/**
+ * The time by which the stored velocities are behind the positions. OpenMM's integrators are leapfrogs. A
+ * CustomIntegrator is taken for one only if its kinetic energy needs the forces.
+ */
+double getVelocityLag(const OpenMM::Context &context);
+
 /** The types that one force has in a Context. The arrays are valid until the force is next updated there. */
 struct ParticleTypes {
     bool areElements; /* those of a potential, and not free names */
     const std::vector<std::string> &names;
-    const std::vector<int> &indices;  /* by particle: into `names`, or MAT_NO_TYPE */
-    const std::vector<char> &changed; /* by particle: whether it has had another type; empty if none has */
+    const std::vector<int> &indices;    /* by particle: into `names`, or MAT_NO_TYPE */
+    const std::vector<char> &changed;   /* by particle: whether it has had another type; empty if none has */
+    const std::vector<double> &charges; /* empty if the force has none */
 };
 
 /** One entry for each of our forces. */

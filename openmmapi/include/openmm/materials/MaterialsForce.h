@@ -54,6 +54,9 @@ public:
     void getParticleVirials(OpenMM::Context &context, double *virials, int numParticles) const;
     std::vector<Tensor> getParticleVirials(OpenMM::Context &context) const;
 
+    /** Both from one evaluation. Either may be null. */
+    void getParticleValues(OpenMM::Context &context, double *energies, double *virials, int numParticles) const;
+
     MatStatistics getStatistics(OpenMM::Context &context) const;
 
     /** Starts or stops summing the time of each phase for getStatistics(). Starting zeroes the times. */
@@ -82,7 +85,6 @@ protected:
 private:
     friend class MaterialsForceImpl;
     MaterialsForceImpl &getImpl(OpenMM::Context &context) const;
-    void checkRoom(OpenMM::Context &context, int numParticles) const;
     std::array<bool, 3> periodic{true, true, true};
     std::vector<char> typeChanged; /* whether a particle's has, since it was added; empty until one does */
 };

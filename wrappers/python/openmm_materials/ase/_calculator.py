@@ -189,7 +189,7 @@ class Calculator(calculator.Calculator):
     def _make_context(self, atoms: Atoms) -> mm.Context:
         self._forces: list[Any] = []
         self.context = None  # frees the device's memory first
-        system = self._model.make_system(atoms, self._frame, [1.0] * len(atoms))
+        system = self._model.make_system(atoms, self._frame, np.ones(len(atoms)))
         platform, properties = _choose_platform(len(atoms), self._settings["platform"], self._settings["precision"])
         # On a GPU, a Context whose default box is rectangular refuses to be sheared.
         tilted = self._frame.box.copy()

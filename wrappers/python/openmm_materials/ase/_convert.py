@@ -4,11 +4,11 @@ import openmm as mm
 from ase import Atoms, units
 from ase.calculators.singlepoint import SinglePointCalculator
 from ase.constraints import FixAtoms
-from ase.data import chemical_symbols
 from openmm import app, unit
 
 from .. import eV
 from ..states import changed_types
+from ..topology import LazyTopology
 from ..units import NM_IN_ANGSTROM, Floats
 from ._frame import Frame
 from ._model import ElementNames, Model, Source
@@ -27,12 +27,11 @@ def to_openmm(
     it lies; `to_atoms` undoes that.
     """
     frame, maker = Frame.of(atoms), Model(model, elements)
-    system = maker.make_system(atoms, frame, _with_fixed_atoms(maker.masses(atoms), atoms).tolist())
-    return (
-        system,
-        _topology(maker.atomic_numbers(atoms).tolist(), frame.box if atoms.pbc.any() else None),
-        unit.Quantity(atoms.positions @ frame.rotation * NM_IN_ANGSTROM, unit.nanometer),
-    )
+    system = maker.make_system(atoms, frame, _with_fixed_atoms(maker.masses(atoms), atoms))
+    topology = LazyTopology(maker.atomic_numbers(atoms))
+    if atoms.pbc.any():
+        topology.setPeriodicBoxVectors([mm.Vec3(*vector) for vector in frame.box.tolist()])
+    return system, topology, unit.Quantity(atoms.positions @ frame.rotation * NM_IN_ANGSTROM, unit.nanometer)
 
 
 def velocities(atoms: Atoms) -> unit.Quantity:
@@ -78,16 +77,3 @@ def _with_fixed_atoms(masses: Floats, atoms: Atoms) -> Floats:
             )
         masses[constraint.index] = 0
     return masses
-
-
-def _topology(numbers: list[int], box: Floats | None) -> app.Topology:
-    """Each atom is a residue of its own, as an ion is."""
-    topology = app.Topology()
-    chain = topology.addChain()
-    elements = {number: app.Element.getByAtomicNumber(number) if number else None for number in set(numbers)}
-    for number in numbers:
-        symbol = chemical_symbols[number]
-        topology.addAtom(symbol, elements[number], topology.addResidue(symbol, chain))
-    if box is not None:
-        topology.setPeriodicBoxVectors([mm.Vec3(*vector) for vector in box.tolist()])
-    return topology

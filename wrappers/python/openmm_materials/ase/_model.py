@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from openmm import unit
 
 from .. import ChargedPairForce, EAMForce, EAMPotential, MaterialsForce
+from .._library import address, call
 from ..units import Floats
 from ._frame import Frame
 
@@ -64,10 +65,9 @@ class Model:
         own = np.array([_credible_mass(name, in_file[name]) if name in in_file else 0 for name in names])[indices]
         return np.where(own > 0, own, masses)
 
-    def make_system(self, atoms: Atoms, frame: Frame, masses: Iterable[float]) -> mm.System:
+    def make_system(self, atoms: Atoms, frame: Frame, masses: Floats) -> mm.System:
         system = mm.System()
-        for mass in masses:
-            system.addParticle(mass)
+        call("System_addParticles", int(system.this), address(np.ascontiguousarray(masses, float)), len(atoms))
         system.setDefaultPeriodicBoxVectors(*frame.box.tolist())
         for force in self._make_forces(atoms):
             if not isinstance(force, mm.Force):
