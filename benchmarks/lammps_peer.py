@@ -33,6 +33,10 @@ def write_data(path: Path, crystal: Crystal, state: mm.State) -> None:
 
 def pair_commands(crystal: Crystal) -> list[str]:
     workload = crystal.workload
+    if "library" in workload:
+        library, parameters = (f'"{workload[key].resolve()}"' for key in ("library", "potential"))
+        words = library, *workload["library_elements"], parameters, *workload["elements"]
+        return ["pair_style meam", "pair_coeff * * " + " ".join(words)]
     if "potential" in workload:
         style = crystal.potential().format
         elements = "" if style == "eam" else " ".join(workload["elements"])

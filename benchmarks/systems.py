@@ -12,6 +12,7 @@ from openmm import unit
 from openmm.app import element
 
 import openmm_materials as om
+from openmm_materials.element_force import Potential, force_for
 
 EV = 96.48533212331
 ANGSTROM = 0.1
@@ -25,10 +26,13 @@ Workload = dict[str, Any]
 
 
 def read_workloads(path: Path) -> dict[str, Workload]:
-    workloads: dict[str, Workload] = json.loads(path.read_text(encoding="utf-8"))["workloads"]
+    """Those for MEAM are in a file beside the others."""
+    workloads: dict[str, Workload] = {}
+    for each in path, *path.parent.glob("meam_" + path.name):
+        workloads |= json.loads(each.read_text(encoding="utf-8"))["workloads"]
     for workload in workloads.values():
-        if "potential" in workload:
-            workload["potential"] = path.parent / "potentials" / workload["potential"]
+        for key in {"potential", "library"} & set(workload):
+            workload[key] = path.parent / "potentials" / workload[key]
     return workloads
 
 
@@ -67,8 +71,11 @@ class Crystal:
     def select(self, which: Array) -> None:
         self.positions, self.kinds = self.positions[which], self.kinds[which]
 
+    def symbols(self) -> list[str]:
+        return [name.rstrip("0123456789") for name in self.workload["elements"]]
+
     def element_masses(self) -> Array:
-        return np.array([element.get_by_symbol(name).mass / unit.dalton for name in self.workload["elements"]])
+        return np.array([element.get_by_symbol(name).mass / unit.dalton for name in self.symbols()])
 
     def species(self) -> list[str]:
         names: list[str] = np.array(self.workload["elements"], dtype=object)[self.kinds].tolist()
@@ -92,14 +99,16 @@ class Crystal:
             system.addParticle(mass)
         return system
 
-    def potential(self) -> om.EAMPotential:
+    def potential(self) -> Any:
+        if "library" in self.workload:
+            return om.MEAMPotential.read(*(self.workload[key] for key in ("library", "potential", "library_elements")))
         return om.EAMPotential.read(self.workload["potential"])
 
     def force(self) -> om.MaterialsForce:
         return self.eam_force(self.potential()) if "potential" in self.workload else self.pair_force(self.charges())
 
-    def eam_force(self, potential: om.EAMPotential) -> om.EAMForce:
-        force = om.EAMForce(potential)
+    def eam_force(self, potential: Potential) -> om.EAMForce | om.MEAMForce:
+        force = force_for(potential)
         force.addParticles(self.species())
         force.setPeriodicAxes(*self.periodic)
         return force

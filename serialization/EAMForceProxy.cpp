@@ -119,9 +119,7 @@ private:
 
     std::unique_ptr<PluginForce> readForce(const Node &node) const override {
         auto force = std::make_unique<EAMForce>(readPotential(node.getChildNode("Potential")));
-        readPeriodicAxes(node, *force);
-        const vector<int> types = readParticleTypes(node.getChildNode("Particles"));
-        force->addParticles(force->getTypeNames(), types.data(), static_cast<int>(types.size()));
+        readElements(node, *force);
         return force;
     }
 };

@@ -105,6 +105,12 @@ void ForceProxy::readPeriodicAxes(const Node &node, MaterialsForce &force) {
                           readFlag(node, PERIODIC_ATTRIBUTES[2]));
 }
 
+void ForceProxy::readElements(const Node &node, ElementForce &force) {
+    readPeriodicAxes(node, force);
+    const std::vector<int> types = readParticleTypes(node.getChildNode("Particles"));
+    force.addParticles(force.getTypeNames(), types.data(), static_cast<int>(types.size()));
+}
+
 std::vector<int> ForceProxy::readParticleTypes(const Node &particles) {
     return readRuns<int>(particles, "types", readAtMost(particles, "count", MAT_MAX_PARTICLES));
 }

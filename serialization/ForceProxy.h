@@ -2,7 +2,7 @@
 #define OPENMM_MATERIALS_FORCE_PROXY_H
 
 #include "Fields.h"
-#include "openmm/materials/MaterialsForce.h"
+#include "openmm/materials/ElementForce.h"
 #include "openmm/serialization/SerializationProxy.h"
 
 namespace OpenMMMaterials {
@@ -30,6 +30,9 @@ protected:
     static Node &writeParticles(const MaterialsForce &force, Node &node);
     static std::vector<int> readParticleTypes(const Node &particles);
     static void readPeriodicAxes(const Node &node, MaterialsForce &force);
+
+    /** Both of those, for a force that has its potential. */
+    static void readElements(const Node &node, ElementForce &force);
 };
 
 } // namespace OpenMMMaterials

@@ -41,7 +41,7 @@ def dimers(potential, distances):
     return Case(np.eye(3) * 30, positions, species, periodic=(False,) * 3, eam=(potential,))
 
 
-@pytest.mark.parametrize("model", ["Cu", *MODELS])
+@pytest.mark.parametrize("model", ["Cu", "meam", *MODELS])
 @pytest.mark.parametrize("periodic", [(True, True, True), (True, False, True)], ids=["bulk", "slab"])
 def test_every_variant_follows_a_hot_tilted_crystal(variant, model, periodic):
     case = crystal("wolf" if model == "pme" and not all(periodic) else model)
@@ -50,7 +50,7 @@ def test_every_variant_follows_a_hot_tilted_crystal(variant, model, periodic):
     assert run.statistics()["list_builds"] > 2
 
 
-@pytest.mark.parametrize("model", ["Cu", "fs", "adp", "cd"])
+@pytest.mark.parametrize("model", ["Cu", "fs", "adp", "cd", "meam"])
 def test_every_variant_from_a_collision_to_past_the_cutoff(variant, model):
     potential = metal(model).eam[0]
     for low, high in [(0.01, 0.5), (0.5, 2), (2, 4), (4, 6)]:
@@ -64,7 +64,7 @@ def test_an_unknown_variant_is_refused(platform, monkeypatch):
         Run(platform, metal("Cu"))
 
 
-@pytest.mark.parametrize("model", ["alloy", "pme"])
+@pytest.mark.parametrize("model", ["alloy", "meam", "pme"])
 def test_a_run_does_not_depend_on_the_number_of_threads(platform, model):
 
     case = salt(model, MEDIUM, ewald_tolerance=5e-4) if model == "pme" else metal(model, MEDIUM)

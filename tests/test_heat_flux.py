@@ -13,7 +13,7 @@ from harness.structures import SALT_TERMS, SHEAR, crystal, metal, mixed_forces, 
 
 OPEN = (False, False, False)
 CLUSTERS = {
-    **{model: lambda model=model: crystal(model) for model in ("Cu", *FAMILIES, "dsf")},
+    **{model: lambda model=model: crystal(model) for model in ("Cu", *FAMILIES, "meam", "dsf")},
     "exceptions": lambda: salt("wolf", exceptions=[(0, 4, 0.5, 0.2)]),
     "several": mixed_forces,
 }

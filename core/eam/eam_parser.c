@@ -16,32 +16,11 @@ enum { MAX_STRAY_NUMBERS = 16 };
 typedef struct {
     MatScanner text;
     MatEamTables *tables;
-    MatEamRemarks *remarks;
+    MatRemarks *remarks;
     MatError *error;
     double energy_unit; /* in eV */
     MatSpan names[MAT_EAM_MAX_ELEMENTS];
 } Parser;
-
-void mat_eam_note(MatEamRemarks *remarks, const char *format, ...) {
-    size_t used = strlen(remarks->notes), room = sizeof remarks->notes - used;
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(remarks->notes + used, room, format, arguments);
-    va_end(arguments);
-    if (length + 1 < room)
-        memcpy(remarks->notes + used + length, "\n", 2);
-    else
-        remarks->notes[used] = '\0';
-}
-
-void mat_eam_comment(MatEamRemarks *remarks, const char *start, const char *end) {
-    MatScanner scanner = {.line = {start, end}};
-    size_t used = strlen(remarks->comment);
-    MatSpan word;
-    while (mat_scanner_word(&scanner, &word) && used + (size_t)mat_span_length(word) + 1 < sizeof remarks->comment)
-        used += (size_t)snprintf(remarks->comment + used, sizeof remarks->comment - used, "%s%.*s", used ? " " : "",
-                                 mat_span_length(word), word.start);
-}
 
 /* LAMMPS's tag on the first line: "UNITS: metal" or "UNITS: real". */
 static bool read_units(Parser *p) {
@@ -57,7 +36,7 @@ static bool read_units(Parser *p) {
         mat_scanner_word(&line, &word);
         if (mat_span_is(word, "real")) {
             p->energy_unit = 1 / KCAL_PER_EV;
-            mat_eam_note(p->remarks, "The file is in LAMMPS's real units; its energies were converted from kcal/mol.");
+            mat_add_note(p->remarks, "The file is in LAMMPS's real units; its energies were converted from kcal/mol.");
         }
         for (size_t i = 0; i < sizeof unsupported / sizeof *unsupported; i++)
             if (mat_span_is(word, unsupported[i]))
@@ -71,7 +50,7 @@ static bool read_comments(Parser *p, int count) {
     for (int i = 0; i < count; i++) {
         if (!mat_scanner_raw_line(&p->text))
             return mat_scanner_expected(&p->text, p->error, "the header of an EAM potential file");
-        mat_eam_comment(p->remarks, p->text.line.start, p->text.line.end);
+        mat_add_comment(p->remarks, p->text.line.start, p->text.line.end);
         if (i == 0 && !read_units(p))
             return false;
     }
@@ -221,12 +200,12 @@ static bool read_table(Parser *p, double *tables, int index, int count, double u
             tables[(size_t)index * (size_t)count + (size_t)k] = number.value * unit;
     }
     if (diverging)
-        mat_eam_note(p->remarks, "%s starts with INF or NaN, which was replaced by extrapolation.", label.text);
+        mat_add_note(p->remarks, "%s starts with INF or NaN, which was replaced by extrapolation.", label.text);
     int surplus = 0;
     for (MatSpan word; mat_scanner_word(text, &word);)
         surplus++;
     if (surplus)
-        mat_eam_note(p->remarks, "Line %d has %d more than the %d values of %s; as in LAMMPS, the surplus is ignored.",
+        mat_add_note(p->remarks, "Line %d has %d more than the %d values of %s; as in LAMMPS, the surplus is ignored.",
                      text->line_number, surplus, count, label.text);
     return true;
 }
@@ -277,7 +256,7 @@ static bool read_end(Parser *p) {
     if (too_much)
         return mat_scanner_expected(&rest, p->error, "the end of the %s file, by the counts in its header",
                                     mat_eam_format_name(p->tables->format));
-    mat_eam_note(p->remarks, "Line %d and those after it follow the last table; as in LAMMPS, they are ignored.",
+    mat_add_note(p->remarks, "Line %d and those after it follow the last table; as in LAMMPS, they are ignored.",
                  rest.line_number);
     return true;
 }
@@ -315,7 +294,7 @@ static bool read_names(Parser *p) {
         return mat_scanner_locate(text, p->error);
     }
     if (named > 0 && mat_scanner_word(text, &word))
-        mat_eam_note(p->remarks, "The text after the element names on line %d is ignored.", text->line_number);
+        mat_add_note(p->remarks, "The text after the element names on line %d is ignored.", text->line_number);
     p->tables->num_elements = count;
     return true;
 }

@@ -10,7 +10,7 @@ typedef struct {
     const char *path;
     /* In eV. A name that the file does not give is empty. For funcfl, r_phi holds the effective charge Z(r). */
     MatEamTables tables;
-    MatEamRemarks remarks;
+    MatRemarks remarks;
 } MatEamFile;
 
 /* `path` is only for messages. Free file->tables whether or not this succeeds. */
@@ -19,12 +19,6 @@ bool mat_eam_parse(MatEamFile *file, const char *path, const char *text, size_t 
 /* The potential of one parsed file, or of several funcfl files. `names` is as for mat_eam_read. */
 MatEamPotential *mat_eam_from_files(MatEamFile *files, int num_files, const char *const *names, int num_names,
                                     MatError *error);
-
-/* Adds one line to the notes, if it fits. */
-void mat_eam_note(MatEamRemarks *remarks, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* Adds words to the comment, as many as fit. */
-void mat_eam_comment(MatEamRemarks *remarks, const char *start, const char *end);
 
 MAT_END_C
 #endif

@@ -1,5 +1,6 @@
 #include "core/eam/eam_potential.h"
 
+#include "core/model/elements.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -254,16 +255,7 @@ void mat_eam_destroy(MatEamPotential *potential) {
 }
 
 int mat_eam_find_element(const MatEamPotential *potential, const char *name, MatError *error) {
-    const MatEamTables *t = &potential->tables;
-    for (int i = 0; name && i < t->num_elements; i++)
-        if (strcmp(name, t->names[i]) == 0)
-            return i;
-    char known[800] = "";
-    size_t length = 0;
-    for (int i = 0; i < t->num_elements && length < sizeof known; i++)
-        length += (size_t)snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", t->names[i]);
-    mat_fail(error, "The potential has no element '%.100s'. Its elements are %s.", name ? name : "", known);
-    return -1;
+    return mat_find_element((const char *const *)potential->tables.names, potential->tables.num_elements, name, error);
 }
 
 MatSample mat_eam_embedding(const MatEamPotential *potential, int element, double rho) {

@@ -4,6 +4,7 @@
 
 #include "core/model/model.h"
 #include "core/tables/spline.h"
+#include "core/text/remarks.h"
 
 MAT_BEGIN_C
 
@@ -37,12 +38,6 @@ typedef struct {
     double *mixing;
 } MatEamTables;
 
-/* Text for people, in the file's own encoding. */
-typedef struct {
-    char comment[768]; /* the file's comment lines, which credit its authors, joined into one */
-    char notes[2048];  /* what the reader mended or ignored, one sentence a line */
-} MatEamRemarks;
-
 /* The splines are in nm and kJ/mol, and are laid out as the samples are. Densities keep the file's scale. */
 typedef struct {
     MatEamTables tables;
@@ -50,7 +45,7 @@ typedef struct {
     MatSpline *embedding; /* of rho - rho_min; mat_eam_embedding continues it beyond the table */
     MatSpline *density, *r_phi;
     MatSpline *dipole, *quadrupole; /* scaled so that |mu|^2 / 2 and Lambda:Lambda / 2 are in kJ/mol */
-    MatEamRemarks remarks;
+    MatRemarks remarks;
 } MatEamPotential;
 
 static inline bool mat_eam_density_depends_on_host(const MatEamTables *tables) {

@@ -88,10 +88,10 @@ static bool name_from_atomic_number(MatEamTables *t, int element, const char *pa
     return true;
 }
 
-static bool complete_names(MatEamTables *t, const MatEamFile *files, MatEamRemarks *remarks, MatError *error) {
+static bool complete_names(MatEamTables *t, const MatEamFile *files, MatRemarks *remarks, MatError *error) {
     bool funcfl = t->format == MAT_EAM_FUNCFL;
     if (!funcfl && !t->names[0][0])
-        mat_eam_note(remarks, "The file names no elements; the names come from the atomic numbers.");
+        mat_add_note(remarks, "The file names no elements; the names come from the atomic numbers.");
     for (int i = 0; i < t->num_elements; i++) {
         char *name = t->names[i];
         if (!name[0] && !name_from_atomic_number(t, i, files[funcfl ? i : 0].path, error))
@@ -99,14 +99,14 @@ static bool complete_names(MatEamTables *t, const MatEamFile *files, MatEamRemar
         if (is_taken(t, i)) { /* LAMMPS gives the name to the first */
             size_t length = strlen(name);
             snprintf(name + length, MAT_EAM_MAX_NAME + 1 - length, "_%d", i + 1);
-            mat_eam_note(remarks, "Element %d has the name of an earlier one, and was renamed %s.", i + 1, name);
+            mat_add_note(remarks, "Element %d has the name of an earlier one, and was renamed %s.", i + 1, name);
         }
     }
     return true;
 }
 
 static MatEamPotential *create_named(MatEamTables tables, const MatEamFile *files, const char *const *names,
-                                     int num_names, MatEamRemarks *remarks, MatError *error) {
+                                     int num_names, MatRemarks *remarks, MatError *error) {
     if (names && num_names != tables.num_elements) {
         mat_fail(error, "%s: expected one name for each of the potential's %d elements, but got %d.", files[0].path,
                  tables.num_elements, num_names);
@@ -128,14 +128,14 @@ static MatEamPotential *create_named(MatEamTables tables, const MatEamFile *file
 
 MatEamPotential *mat_eam_from_files(MatEamFile *files, int num_files, const char *const *names, int num_names,
                                     MatError *error) {
-    MatEamRemarks remarks = files[0].remarks;
+    MatRemarks remarks = files[0].remarks;
     if (num_files == 1 && files[0].tables.format != MAT_EAM_FUNCFL)
         return create_named(files[0].tables, files, names, num_names, &remarks, error);
     for (int i = 1; i < num_files; i++) {
-        const MatEamRemarks *more = &files[i].remarks;
-        mat_eam_comment(&remarks, more->comment, more->comment + strlen(more->comment));
+        const MatRemarks *more = &files[i].remarks;
+        mat_add_comment(&remarks, more->comment, more->comment + strlen(more->comment));
         if (more->notes[0])
-            mat_eam_note(&remarks, "%s: %.*s", files[i].path, (int)strlen(more->notes) - 1, more->notes);
+            mat_add_note(&remarks, "%s: %.*s", files[i].path, (int)strlen(more->notes) - 1, more->notes);
     }
     MatEamTables mixed;
     MatEamPotential *potential = NULL;
@@ -151,6 +151,10 @@ static bool read_file(MatEamFile *file, const char *path, MatError *error) {
     size_t size;
     char *text = mat_load_file(path, &size, error);
     bool parsed = text && mat_eam_parse(file, path, text, size, error);
+    if (text && !parsed && strstr(path, ".meam")) {
+        const MatError cause = *error;
+        mat_fail(error, "%.900s If this is for MEAM, use MEAMPotential, or --meam in a command.", cause.message);
+    }
     free(text);
     return parsed;
 }

@@ -34,8 +34,8 @@ static void print_comments(FILE *file, const char *comment, MatEamFormat format)
         comment += strlen(own_lines);
         comment += strcspn(comment, " ");
     }
-    MatEamRemarks one_line = {0};
-    mat_eam_comment(&one_line, comment, comment + strlen(comment));
+    MatRemarks one_line = {0};
+    mat_add_comment(&one_line, comment, comment + strlen(comment));
     fprintf(file, "UNITS: metal\n" WRITTEN_BY "%s\n%s\n", mat_eam_format_name(format), one_line.comment);
 }
 

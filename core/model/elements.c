@@ -1,5 +1,6 @@
 #include "core/model/elements.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -22,4 +23,16 @@ int mat_element_in_name(const char *name) {
         if (strlen(SYMBOLS[z - 1]) == letters && strncasecmp(name, SYMBOLS[z - 1], letters) == 0)
             return z;
     return 0;
+}
+
+int mat_find_element(const char *const *names, int count, const char *name, MatError *error) {
+    for (int i = 0; name && i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return i;
+    char known[800] = "";
+    size_t length = 0;
+    for (int i = 0; i < count && length < sizeof known; i++)
+        length += (size_t)snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", names[i]);
+    mat_fail(error, "The potential has no element '%.100s'. Its elements are %s.", name ? name : "", known);
+    return -1;
 }

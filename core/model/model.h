@@ -27,7 +27,13 @@ typedef struct {
 } MatException;
 
 /* A family is a kind of potential, with a Force class of its own. Each platform has a table with a row for each. */
-typedef enum { MAT_FAMILY_EAM, MAT_FAMILY_CHARGED, MAT_FAMILY_STRUCTURE, MAT_NUM_FAMILIES } MatFamilyId;
+typedef enum {
+    MAT_FAMILY_EAM,
+    MAT_FAMILY_CHARGED,
+    MAT_FAMILY_MEAM,
+    MAT_FAMILY_STRUCTURE,
+    MAT_NUM_FAMILIES
+} MatFamilyId;
 
 typedef struct MatModel MatModel;
 

@@ -17,7 +17,7 @@ namespace OpenMMMaterials {
 /** Set while a State is made that holds no forces. OpenMM may compute them all the same, for the kinetic energy. */
 extern thread_local bool forcesAreUnwanted;
 
-/** Joins either force to a platform's kernel, within one Context. */
+/** Joins one of the forces to a platform's kernel, within one Context. */
 class MaterialsForceImpl : public OpenMM::ForceImpl {
 public:
     explicit MaterialsForceImpl(const MaterialsForce &owner);

@@ -7,6 +7,7 @@
 static const MatCpuFamily *const families[MAT_NUM_FAMILIES] = {
     [MAT_FAMILY_EAM] = &mat_cpu_eam,
     [MAT_FAMILY_CHARGED] = &mat_cpu_charged,
+    [MAT_FAMILY_MEAM] = &mat_cpu_meam,
     [MAT_FAMILY_STRUCTURE] = &mat_cpu_structure,
 };
 

@@ -29,6 +29,6 @@ typedef struct {
     void (*add_statistics)(const void *state, MatStatistics *statistics);
 } MatCpuFamily;
 
-extern const MatCpuFamily mat_cpu_eam, mat_cpu_charged, mat_cpu_structure;
+extern const MatCpuFamily mat_cpu_eam, mat_cpu_charged, mat_cpu_meam, mat_cpu_structure;
 
 #endif

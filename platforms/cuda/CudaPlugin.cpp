@@ -74,7 +74,7 @@ private:
                                       attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
         limits.block_shared_bytes = std::min(block, limits.processor_shared_bytes - limits.reserved_shared_bytes);
         limits.cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
-        limits.can_record = limits.overlaps_streams = true;
+        limits.has_warps = limits.can_record = limits.overlaps_streams = true;
         return limits;
     }
 

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl *_job.h)
 foreach(name pme/pme_waves pme/pme_modes pme/pme_window motion/motion_job motion/motion_tasks
-    structure/structure_job structure/neighborhood)
+    structure/structure_job structure/neighborhood meam/meam_job meam/meam_terms meam/meam_site)
   list(APPEND kernels "${PROJECT_SOURCE_DIR}/core/${name}.h")
 endforeach()
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources")

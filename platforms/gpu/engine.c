@@ -9,6 +9,7 @@
 static const MatGpuFamily *const families[MAT_NUM_FAMILIES] = {
     [MAT_FAMILY_EAM] = &mat_gpu_eam,
     [MAT_FAMILY_CHARGED] = &mat_gpu_charged,
+    [MAT_FAMILY_MEAM] = &mat_gpu_meam,
     [MAT_FAMILY_STRUCTURE] = &mat_gpu_structure,
 };
 

@@ -8,6 +8,7 @@
 static MatReferenceFamily *const families[MAT_NUM_FAMILIES] = {
     [MAT_FAMILY_EAM] = mat_reference_eam,
     [MAT_FAMILY_CHARGED] = mat_reference_charged,
+    [MAT_FAMILY_MEAM] = mat_reference_meam,
     [MAT_FAMILY_STRUCTURE] = mat_reference_structure,
 };
 

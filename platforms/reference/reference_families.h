@@ -14,6 +14,6 @@ typedef struct {
 
 typedef bool MatReferenceFamily(const MatReferenceJob *job);
 
-MatReferenceFamily mat_reference_eam, mat_reference_charged, mat_reference_structure;
+MatReferenceFamily mat_reference_eam, mat_reference_charged, mat_reference_meam, mat_reference_structure;
 
 #endif

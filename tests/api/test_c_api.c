@@ -245,6 +245,26 @@ static void test_a_dimer_is_looked_at(void) {
     finish(&run);
 }
 
+static void test_a_meam_dimer_has_its_fitted_energy(void) {
+    const char *library = "O dim 1 8 16 4.6 2.3 2.3 2.1 1.5 1.21 2.5 0.8 1 11.8 8.4 -6.2 1 0", *names[] = {"O"};
+    OpenMMMaterials_MEAMPotential *potential;
+    OpenMMMaterials_MEAMPair pair;
+    OpenMM_Force *force;
+    REFUSED(OpenMMMaterials_MEAMPotential_create(library, "rc = four", NULL, 0, &potential), "line 1");
+    OK(OpenMMMaterials_MEAMPotential_create(library, NULL, names, 1, &potential));
+    OK(OpenMMMaterials_MEAMPotential_getPair(potential, 0, 0, &pair));
+    OK(OpenMMMaterials_MEAMForce_create(potential, &force));
+    OpenMMMaterials_MEAMPotential_destroy(potential);
+    REFUSED(OpenMMMaterials_EAMForce_addParticle(force, "O"), "not an EAMForce");
+    OK(OpenMMMaterials_MEAMForce_addParticles(force, names, 1, (int[]){0, 0}, 2));
+    Run run;
+    double energy;
+    OK(start(&run, force, 2));
+    OK(dimer_energy(&run, pair.distance, &energy));
+    CHECK(fabs(energy + 5 * MAT_EV) < 1e-4);
+    finish(&run);
+}
+
 int main(void) {
     OK(OpenMMMaterials_loadPlugins(NULL));
     CHECK(OpenMMMaterials_getPluginLoadFailure("Reference") == NULL);
@@ -254,5 +274,6 @@ int main(void) {
     test_bad_systems();
     test_a_dimer_relaxes_and_its_box_is_strained();
     test_a_dimer_is_looked_at();
+    test_a_meam_dimer_has_its_fitted_energy();
     return 0;
 }

@@ -2,6 +2,7 @@
  * variant must agree with the Reference engine, and must give the same forces on any number of threads. */
 #include "core/charged/charged_model.h"
 #include "core/eam/eam_model.h"
+#include "core/meam/meam_potential.h"
 #include "platforms/cpu/cpu_engine.h"
 #include "platforms/cpu/simd/builds.h"
 #include "platforms/reference/reference_engine.h"
@@ -160,6 +161,20 @@ static void test_eam(MatEamFormat format, int num_elements) {
     free(multipole);
 }
 
+static void test_meam(void) {
+    const char library[] = "A fcc 12 28 58.7 5 2.6 1.5 5.5 1.7 3.5 4.4 0.95 1 3.1 1.8 4.3 1 3\n"
+                           "B sc 6 26 55.8 5.2 4.1 1.1 1.3 0.9 2.4 4.2 0.6 1 2.5 1.6 -3 1.2 3";
+    MatMeamPotential *potential = calloc(1, sizeof *potential);
+    CHECK(mat_meam_create(potential, (MatMeamText){"", library, sizeof library - 1}, (MatMeamText){"", "", 0}, NULL, 0,
+                          &error));
+    for (int i = 0; i < COUNT; i++)
+        types[i] = i % 97 ? i % 7 % 2 : MAT_NO_TYPE;
+    MatModel model = mat_meam_model(potential);
+    test_model(&model);
+    mat_meam_destroy(potential);
+    free(potential);
+}
+
 static void test_charged(MatCoulombMethod method) {
     MatPairTerm term = {.type2 = 1,
                         .form = MAT_FORM_MORSE,
@@ -198,6 +213,7 @@ int main(void) {
     test_eam(MAT_EAM_ALLOY, 2);
     test_eam(MAT_EAM_CD, 2);
     test_eam(MAT_EAM_ADP, 2);
+    test_meam();
     test_charged(MAT_COULOMB_CUTOFF);
     test_charged(MAT_COULOMB_PME);
     return 0;

@@ -1,4 +1,5 @@
 /* Runs the GPU engine's host side on a stand-in device, and compiles each kernel that it asks for. */
+#include "core/meam/meam_potential.h"
 #include "core/structure/structure_model.h"
 #include "tests/gpu/models.h"
 #include "tests/gpu/stand_in.h"
@@ -47,7 +48,8 @@ static bool compile_with_nvrtc(const char *source, MatError *error) {
 }
 
 static StandIn small_gpu(double density) {
-    return (StandIn){.limits = {.multiprocessors = 40,
+    return (StandIn){.limits = {.has_warps = true,
+                                .multiprocessors = 40,
                                 .most_threads = 1024,
                                 .most_undeclared_threads = 1024,
                                 .block_shared_bytes = 64 << 10,
@@ -155,6 +157,17 @@ static void test_every_family_compiles(bool double_precision, bool in_pieces) {
     metal.model = populate(mat_structure_model(&structure), ATOMS, metal.types, metal.charges);
     evaluate(engine, &context, &metal.model, &(MatRequest){.energy = true});
     mat_gpu_engine_destroy(engine);
+
+    const char library[] = "Ni fcc 12 28 58.7 5 2.6 1.5 5.5 1.7 3.52 4.4 0.95 1 3.1 1.8 4.3 1 3";
+    MatMeamPotential *meam = calloc(1, sizeof *meam);
+    CHECK(mat_meam_create(meam, (MatMeamText){"", library, sizeof library - 1}, (MatMeamText){"", "", 0}, NULL, 0,
+                          &error));
+    engine = start(&device, ATOMS);
+    metal.model = populate(mat_meam_model(meam), ATOMS, metal.types, metal.charges);
+    evaluate(engine, &context, &metal.model, &step);
+    evaluate(engine, &context, &metal.model, &(MatRequest){.particle_virials = &virials[0][0]});
+    mat_gpu_engine_destroy(engine);
+    mat_meam_destroy(meam), free(meam);
     mat_pair_field_destroy(field);
     mat_eam_destroy(alloy);
 }

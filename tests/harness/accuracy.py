@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-DOUBLE_TOLERANCE = {"eam": 1e-9, "pair": 1e-6, "erfc": 3e-5}
-FLOAT_FORCE_TOLERANCE = {"eam": 5e-5, "pair": 5e-5, "erfc": 1e-4}
+DOUBLE_TOLERANCE = {"eam": 1e-9, "meam": 1e-6, "pair": 1e-6, "erfc": 3e-5}
+FLOAT_FORCE_TOLERANCE = {"eam": 5e-5, "meam": 5e-5, "pair": 5e-5, "erfc": 1e-4}
 FLOAT_TOLERANCE = 1e-4
 
 
@@ -63,7 +63,7 @@ def errors(actual, expected):
 
 
 def assert_matches(actual, expected, platform, family):
-    """`family` is a column of the accuracy table: "eam", "pair", or "erfc" for DSF and PME."""
+    """`family` is a column of the accuracy table: "eam", "meam", "pair", or "erfc" for DSF and PME."""
     __tracebackhide__ = True
     found = errors(actual, expected)
     assert found, "nothing to compare"

@@ -7,6 +7,7 @@ import numpy as np
 import openmm as mm
 
 import openmm_materials as om
+from openmm_materials.element_force import force_for
 
 EV = 96.48533212331
 ANGSTROM = 0.1
@@ -25,7 +26,7 @@ METHODS = {"none": "NoCoulomb", "cutoff": "Cutoff", "debye": "Debye", "wolf": "W
 
 @dataclass(frozen=True)
 class Case:
-    """`eam` holds EAMPotentials. A species that a force does not know takes no part in it.
+    """`eam` holds EAM or MEAM potentials. A species that a force does not know takes no part in it.
 
     `pair` has the keys of cases.json. Its `charges` may also be an array with one value an atom, and it may have
     `dielectric`, `ewald_tolerance`, `field` in V/Å, and `exceptions` as (i, j, Coulomb scale, pair scale).
@@ -53,7 +54,7 @@ class Case:
     @property
     def family(self):
         if self.pair is None:
-            return "eam"
+            return "meam" if any(potential.format == "meam" for potential in self.eam) else "eam"
         return "erfc" if self.pair.get("coulomb") in ("dsf", "pme") else "pair"
 
     @property
@@ -78,7 +79,7 @@ def elements_for(potential, case):
 
 
 def make_eam_force(potential, case):
-    force = om.EAMForce(potential)
+    force = force_for(potential)
     force.addParticles(elements_for(potential, case))
     return force
 

@@ -1,4 +1,4 @@
-"""Computes tests/data/lammps_values.json. From tests/: python -m harness.lammps_values PATH_TO_LMP"""
+"""Computes the files in tests/data. From tests/: python -m harness.lammps_values PATH_TO_LMP"""
 
 import json
 import subprocess
@@ -8,10 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.accuracy import Results
+from harness.meam import ELEMENTS, VARIANTS, meam_potential
 from harness.potentials import FAMILIES, file_text
 from harness.structures import SALT_TERMS, SHEAR, metal, salt
 
 PATH = Path(__file__).parents[1] / "data" / "lammps_values.json"
+MEAM_PATH = PATH.with_name("meam_values.json")
 BAR_PER_EV_PER_CUBIC_ANGSTROM = 1.6021765e6  # LAMMPS's own value
 
 
@@ -27,7 +30,17 @@ CASES = {
 }
 
 
+def meam_cell(name):
+    """Eleven atoms and a vacancy, shaken hard enough to reach the ZBL core."""
+    case = metal("meam", cells=(1, 1, 3), spacing=3.6, rattle=0.22).strained(SHEAR)
+    return case.but(positions=case.positions[1:], species=(ELEMENTS * 4)[:11], eam=(meam_potential(name),))
+
+
 def pair_commands(name, case, types, folder):
+    if case.family == "meam":
+        for path, text in zip(("library", "parameters"), VARIANTS[name], strict=True):
+            (folder / path).write_text(text)
+        return ["pair_style meam", f"pair_coeff * * library {' '.join(types)} parameters {' '.join(types)}"]
     if case.eam:
         (potential,), path = case.eam, folder / "potential"
         if name in FAMILIES:
@@ -46,8 +59,7 @@ def pair_commands(name, case, types, folder):
     return commands
 
 
-def compute(binary, name, folder):
-    case = CASES[name]()
+def compute(binary, name, case, folder, digits):
     case = case.but(positions=case.positions.round(5) + 0.5)
     types = list(case.eam[0].elements) if case.eam else sorted(set(case.species))
     (a, _, _), (xy, b, _), (xz, yz, c) = case.cell
@@ -79,10 +91,21 @@ def compute(binary, name, folder):
     virials = table[:, 4:] / -BAR_PER_EV_PER_CUBIC_ANGSTROM
     values = {"positions": case.positions, "energy": table[:, 3].sum(), "forces": table[:, :3]}
     values |= {"virial": virials.sum(axis=0), "atom_energies": table[:, 3], "atom_virials": virials}
-    return {"species": case.species} | {key: np.round(value, 11).tolist() for key, value in values.items()}
+    return {"species": case.species} | {key: np.round(value, digits).tolist() for key, value in values.items()}
+
+
+def stored(path, name, case):
+    """The case as LAMMPS had it, and its results."""
+    entry = {key: np.array(values) for key, values in json.loads(path.read_text())[name].items()}
+    return case.but(positions=entry.pop("positions"), species=tuple(entry.pop("species").tolist())), Results(**entry)
+
+
+def store(binary, path, cases, digits):
+    with tempfile.TemporaryDirectory() as scratch:
+        lines = [f'"{name}": {json.dumps(compute(binary, name, case, Path(scratch), digits))}' for name, case in cases]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        lines = [f'"{name}": {json.dumps(compute(sys.argv[1], name, Path(scratch)))}' for name in CASES]
-    PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    store(sys.argv[1], PATH, [(name, make()) for name, make in CASES.items()], 11)
+    store(sys.argv[1], MEAM_PATH, [(name, meam_cell(name)) for name in VARIANTS], 7)

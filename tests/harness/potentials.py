@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import openmm_materials as om
+from harness.meam import meam_potential
 
 FAMILIES = ("alloy", "fs", "he", "adp", "cd")
 ELEMENTS = ("Cu", "Ni", "Ag")
@@ -57,7 +58,9 @@ def file_text(family):
 
 @functools.cache
 def potential(name):
-    """One of FAMILIES, or built-in metals such as "Cu" or "Cu-Ni"."""
+    """One of FAMILIES, "meam", or built-in metals such as "Cu" or "Cu-Ni"."""
+    if name == "meam":
+        return meam_potential(name)
     if name not in FAMILIES:
         return om.EAMPotential.zhou2004(name.split("-"))
     with tempfile.TemporaryDirectory() as folder:

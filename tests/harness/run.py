@@ -47,7 +47,7 @@ class Run:
     def change_to(self, case):
         """Takes the case's species, charges and periodic axes too, through updateParametersInContext."""
         for force in self.forces:
-            if isinstance(force, om.EAMForce):
+            if isinstance(force, om.EAMForce | om.MEAMForce):
                 for atom, element in enumerate(elements_for(force.getPotential(), case)):
                     force.setParticleElement(atom, element)
             else:

@@ -8,13 +8,6 @@ EAMForce &eam(const OpenMM_Force *force) {
     return toForce<EAMForce>(force, "an EAMForce");
 }
 
-template <class Make> OpenMMMaterials_Status createPotential(OpenMMMaterials_EAMPotential **result, Make make) {
-    return guard([&] {
-        NEED(result);
-        *result = new OpenMMMaterials_EAMPotential{make()};
-    });
-}
-
 template <class Function>
 OpenMMMaterials_Status sample(const double *points, int count, MatSample *result, Function function) {
     return guard([&] {
@@ -124,22 +117,4 @@ OpenMMMaterials_Status OpenMMMaterials_EAMForce_setPotential(OpenMM_Force *force
     return guard([&] { eam(force).setPotential(*NEED(potential)); });
 }
 
-OpenMMMaterials_Status OpenMMMaterials_EAMForce_addParticle(OpenMM_Force *force, const char *element) {
-    return guard([&] { eam(force).addParticle(toTypeName(element)); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_EAMForce_addParticles(OpenMM_Force *force, const char *const *names,
-                                                             int numNames, const int *codes, int count) {
-    return guard(
-        [&] { eam(force).addParticles(toStrings(names, numNames, "names"), needArray(codes, count, "codes"), count); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_EAMForce_getParticleElement(const OpenMM_Force *force, int index,
-                                                                   const char **result) {
-    return guard([&] { *NEED(result) = borrowTypeName(eam(force), index); });
-}
-
-OpenMMMaterials_Status OpenMMMaterials_EAMForce_setParticleElement(OpenMM_Force *force, int index,
-                                                                   const char *element) {
-    return guard([&] { eam(force).setParticleElement(index, toTypeName(element)); });
-}
+ELEMENT_FUNCTIONS(EAMForce, eam)

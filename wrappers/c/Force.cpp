@@ -14,7 +14,7 @@ PluginForce &any(const OpenMM_Force *force) {
 }
 
 MaterialsForce &either(const OpenMM_Force *force) {
-    return toForce<MaterialsForce>(force, "an EAMForce or a ChargedPairForce");
+    return toForce<MaterialsForce>(force, "an EAMForce, a MEAMForce or a ChargedPairForce");
 }
 
 void checkIndex(const char *what, int index, size_t count) {
@@ -53,6 +53,8 @@ const char *OpenMMMaterials_Force_getClassName(const OpenMM_Force *force) {
 OpenMMMaterials_ForceKind OpenMMMaterials_Force_getKind(const OpenMM_Force *force) {
     if (findForce<EAMForce>(force))
         return OpenMMMaterials_EAMForce;
+    if (findForce<MEAMForce>(force))
+        return OpenMMMaterials_MEAMForce;
     return findForce<ChargedPairForce>(force) ? OpenMMMaterials_ChargedPairForce : OpenMMMaterials_OtherForce;
 }
 

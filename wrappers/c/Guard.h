@@ -8,6 +8,7 @@
 #include <algorithm>
 
 struct OpenMMMaterials_EAMPotential_struct : OpenMMMaterials::EAMPotential {};
+struct OpenMMMaterials_MEAMPotential_struct : OpenMMMaterials::MEAMPotential {};
 
 /** The pointer itself, once it is known not to be NULL. */
 #define NEED(pointer) OpenMMMaterials::need(pointer, #pointer)
@@ -21,6 +22,26 @@ struct OpenMMMaterials_EAMPotential_struct : OpenMMMaterials::EAMPotential {};
     }                                                                                                                  \
     OpenMMMaterials_Status OpenMMMaterials_##Class##_set##Name(OpenMM_Force *force, Type value) {                      \
         return guard([&] { toForce<Class>(force, "a " #Class).setSetting(#Name, {static_cast<double>(value)}); });     \
+    }
+
+/** Defines the functions for the particles of an ElementForce. `cast` checks a handle. */
+#define ELEMENT_FUNCTIONS(Class, cast)                                                                                 \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_addParticle(OpenMM_Force *force, const char *element) {           \
+        return guard([&] { cast(force).addParticle(toTypeName(element)); });                                           \
+    }                                                                                                                  \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_addParticles(OpenMM_Force *force, const char *const *names,       \
+                                                                  int numNames, const int *codes, int count) {         \
+        return guard([&] {                                                                                             \
+            cast(force).addParticles(toStrings(names, numNames, "names"), needArray(codes, count, "codes"), count);    \
+        });                                                                                                            \
+    }                                                                                                                  \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_getParticleElement(const OpenMM_Force *force, int index,          \
+                                                                        const char **result) {                         \
+        return guard([&] { *NEED(result) = borrowTypeName(cast(force), index); });                                     \
+    }                                                                                                                  \
+    OpenMMMaterials_Status OpenMMMaterials_##Class##_setParticleElement(OpenMM_Force *force, int index,                \
+                                                                        const char *element) {                         \
+        return guard([&] { cast(force).setParticleElement(index, toTypeName(element)); });                             \
     }
 
 namespace OpenMMMaterials {
@@ -44,6 +65,14 @@ template <class T> T *need(T *pointer, const char *name) {
     if (!pointer)
         throw OpenMM::OpenMMException(std::string("The argument '") + name + "' is NULL.");
     return pointer;
+}
+
+/** Gives the caller a potential to destroy. */
+template <class Handle, class Make> OpenMMMaterials_Status createPotential(Handle **result, Make make) {
+    return guard([&] {
+        NEED(result);
+        *result = new Handle{make()};
+    });
 }
 
 /** An empty array may be NULL. */

@@ -82,7 +82,8 @@ OpenMMMaterials_Status OpenMMMaterials_EAMPotential_getPair(const OpenMMMaterial
 typedef enum {
     OpenMMMaterials_OtherForce = 0,
     OpenMMMaterials_EAMForce = 1,
-    OpenMMMaterials_ChargedPairForce = 2
+    OpenMMMaterials_ChargedPairForce = 2,
+    OpenMMMaterials_MEAMForce = 3
 } OpenMMMaterials_ForceKind;
 
 /* These are 0 or NULL for a force that has been destroyed. No two forces ever have the same serial number. */
@@ -150,6 +151,57 @@ OpenMMMaterials_Status OpenMMMaterials_EAMForce_addParticles(OpenMM_Force *force
 OpenMMMaterials_Status OpenMMMaterials_EAMForce_getParticleElement(const OpenMM_Force *force, int index,
                                                                    const char **result);
 OpenMMMaterials_Status OpenMMMaterials_EAMForce_setParticleElement(OpenMM_Force *force, int index, const char *element);
+
+/* ---- MEAMPotential and MEAMForce ----
+ * These are used as those for EAM are. */
+
+typedef struct OpenMMMaterials_MEAMPotential_struct OpenMMMaterials_MEAMPotential;
+
+/* The first takes the paths of LAMMPS's pair_coeff, and the second the files' contents. The parameters may be NULL.
+ * `elements` are the library's entries in the order of the parameters' indices, or none if it has no others. */
+OpenMMMaterials_Status OpenMMMaterials_MEAMPotential_read(const char *library, const char *parameters,
+                                                          const char *const *elements, int numElements,
+                                                          OpenMMMaterials_MEAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_MEAMPotential_create(const char *libraryText, const char *parameterText,
+                                                            const char *const *elements, int numElements,
+                                                            OpenMMMaterials_MEAMPotential **result);
+void OpenMMMaterials_MEAMPotential_destroy(OpenMMMaterials_MEAMPotential *potential);
+
+typedef struct {
+    int numElements;
+    double cutoff;
+    const char *comment, *notes, *libraryText, *parameterText;
+} OpenMMMaterials_MEAMSummary;
+
+/* The first of two elements, and their reference structure. */
+typedef struct {
+    const char *name;
+    double mass;
+    int atomicNumber;
+    const char *structure;
+    double cohesiveEnergy, distance;
+    bool secondNeighbors, zbl;
+} OpenMMMaterials_MEAMPair;
+
+OpenMMMaterials_Status OpenMMMaterials_MEAMPotential_getSummary(const OpenMMMaterials_MEAMPotential *potential,
+                                                                OpenMMMaterials_MEAMSummary *result);
+OpenMMMaterials_Status OpenMMMaterials_MEAMPotential_getPair(const OpenMMMaterials_MEAMPotential *potential,
+                                                             int element1, int element2,
+                                                             OpenMMMaterials_MEAMPair *result);
+
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_create(const OpenMMMaterials_MEAMPotential *potential,
+                                                        OpenMM_Force **result);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_getPotential(const OpenMM_Force *force,
+                                                              OpenMMMaterials_MEAMPotential **result);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_setPotential(OpenMM_Force *force,
+                                                              const OpenMMMaterials_MEAMPotential *potential);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_addParticle(OpenMM_Force *force, const char *element);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_addParticles(OpenMM_Force *force, const char *const *names,
+                                                              int numNames, const int *codes, int count);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_getParticleElement(const OpenMM_Force *force, int index,
+                                                                    const char **result);
+OpenMMMaterials_Status OpenMMMaterials_MEAMForce_setParticleElement(OpenMM_Force *force, int index,
+                                                                    const char *element);
 
 /* ---- ChargedPairForce ---- */
 

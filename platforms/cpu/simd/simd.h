@@ -29,6 +29,7 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 
 typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
+typedef float Quad __attribute__((vector_size(16), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
 
@@ -178,6 +179,20 @@ INLINE Floats larger(Floats a, Floats b) {
 #endif
 }
 
+INLINE Floats smaller(Floats a, Floats b) {
+    return -larger(-a, -b);
+}
+
+/* Good to about 2e-7, for arguments from -80 to 80. It is constant beyond those. */
+INLINE Floats exponential(Floats x) {
+    const float rounder = 0x1.8p23F;
+    x = smaller(larger(x, splat(-80)), splat(80));
+    Floats shifted = x * 1.44269504F + rounder, doublings = shifted - rounder;
+    Floats t = x - doublings * 0.693359375F + doublings * 2.12194440e-4F;
+    Floats series = 1 + t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t * (1 / 720.0F))))));
+    return (Floats)((Words)series + ((Words)shifted << 23));
+}
+
 INLINE Words lesser(Words a, Words b) {
 #if LANES == 16
     return (Words)_mm512_min_epi32((__m512i)a, (__m512i)b);
@@ -237,6 +252,17 @@ INLINE void transpose(Floats v[4]) {
     for (int k = 0; k < 4; k++)
         v[k] = (Floats){rows[0][k], rows[1][k], rows[2][k], rows[3][k]};
 #endif
+}
+
+/* Sums each of four vectors over its lanes. */
+INLINE Quad sum_lanes(const Floats vectors[4]) {
+    Floats turned[4] = {vectors[0], vectors[1], vectors[2], vectors[3]};
+    transpose(turned);
+    Floats sums = turned[0] + turned[1] + (turned[2] + turned[3]);
+    Quad total = {0};
+    for (int group = 0; group < LANES / 4; group++)
+        total += ((const Quad *)&sums)[group];
+    return total;
 }
 
 /* Each lane reads four floats at base + scale * its offset, and fields[k] gets the k-th. Whole loads and shuffles are

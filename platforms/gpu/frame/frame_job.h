@@ -47,7 +47,7 @@ typedef struct {
 
 /* Memory that the host reads. On CUDA the kernels write straight into it. */
 typedef struct MatMirror {
-    int signal, unused;
+    int signal, tally; /* the second only if a family copies it here */
     MatBuildReport build;
     MatFault hazards[MAT_HAZARD_KINDS];
     double sums[MAT_SUM_KERNELS * MAT_SUM_BLOCKS][MAT_SUMS];

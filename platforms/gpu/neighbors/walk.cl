@@ -1,42 +1,36 @@
-/* Walks one atom's list in global memory, for a kernel that stages no halo. */
+/* Reads one atom's list in global memory, for a kernel that stages no halo. */
 
 typedef struct {
     MatTile tile;
-    GLOBAL const uint4 *at;
-    uint4 chunk;
-    int atom, piece, left; /* the entries of this piece */
-} Walk;
+    GLOBAL const unsigned short *entries;
+    int length; /* with its padding */
+} AtomList;
 
-INLINE Walk start_walk(const Job *job, int atom) {
-    Walk walk;
-    walk.atom = atom, walk.piece = -1, walk.left = 0;
-    return walk;
+INLINE AtomList list_of_atom(const Job *job, int atom, int piece) {
+    AtomList list;
+    list.tile = tile_in_piece(job, job->tiles[int_in(job->anchors[atom].w)], piece);
+    int own = atom - list.tile.first;
+    int2 room = read_only(list_room(job, &list.tile, own / MAT_GROUP, piece));
+    list.entries = (GLOBAL const unsigned short *)(job->chunks + (size_t)room.x * MAT_GROUP + own % MAT_GROUP);
+    list.length = room.y * MAT_CHUNK;
+    return list;
 }
 
-/* Finds the halo's entry for the next neighbor, or returns false. */
-INLINE bool next_neighbor(const Job *job, Walk *walk, unsigned int *neighbor) {
-    for (;;) {
-        while (walk->left == 0) {
-            if (++walk->piece == count_pieces(job))
-                return false;
-            walk->tile = tile_in_piece(job, job->tiles[int_in(job->anchors[walk->atom].w)], walk->piece);
-            int own = walk->atom - walk->tile.first;
-            int2 room = read_only(list_room(job, &walk->tile, own / MAT_GROUP, walk->piece));
-            walk->at = job->chunks + (size_t)room.x * MAT_GROUP + own % MAT_GROUP, walk->left = room.y * MAT_CHUNK;
-        }
-        if (walk->left % MAT_CHUNK == 0)
-            walk->chunk = read_once(walk->at), walk->at += MAT_GROUP;
-        int entry = chunk_entry(walk->chunk, --walk->left % MAT_CHUNK, 1);
-        if (entry >= MAT_CHUNK) {
-            *neighbor = halo_entry(job, &walk->tile, entry);
-            return true;
-        }
-    }
-}
+typedef struct {
+    bool is_padding;
+    int atom;
+    real d[3], label; /* d goes to the neighbor */
+} Neighbor;
 
-/* An atom's position less a neighbor's. Returns the neighbor's label. */
-INLINE real separation_from(const Job *job, real4 own, unsigned int neighbor, real d[3]) {
-    real4 other = load_real4(job->atoms + atom_in(job, neighbor)), shift = shift_in(job, neighbor);
-    d[0] = own.x - (other.x + shift.x), d[1] = own.y - (other.y + shift.y), d[2] = own.z - (other.z + shift.z);
-    return other.w;
+/* Past the end is padding too. That is read like any neighbor, so that the loads for several can go out together. */
+INLINE Neighbor neighbor_at(const Job *job, const AtomList *list, int place, real4 own) {
+    int inside = place < list->length ? place : 0;
+    int entry = read_only(list->entries + inside / MAT_CHUNK * (MAT_CHUNK * MAT_GROUP) + inside % MAT_CHUNK);
+    unsigned int image = halo_entry(job, &list->tile, max(entry, MAT_CHUNK));
+    Neighbor neighbor;
+    neighbor.is_padding = entry < MAT_CHUNK || place >= list->length, neighbor.atom = atom_in(job, image);
+    real4 other = load_real4(job->atoms + neighbor.atom), shift = shift_in(job, image);
+    neighbor.d[0] = other.x + shift.x - own.x, neighbor.d[1] = other.y + shift.y - own.y;
+    neighbor.d[2] = other.z + shift.z - own.z, neighbor.label = other.w;
+    return neighbor;
 }

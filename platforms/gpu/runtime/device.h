@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     bool double_precision;
-    bool can_record;
+    bool has_warps, can_record;
     bool overlaps_streams; /* well enough to be worth leaving them part of each multiprocessor */
     bool doubtful_fft;     /* check it at each size before use */
     int multiprocessors;

@@ -7,11 +7,13 @@ MAT_KERNEL(judge_structure) {
     Neighborhood near;
     start_neighborhood(&near, job->structure);
     real4 own = job->atoms[atom];
-    unsigned int neighbor;
-    for (Walk walk = start_walk(job, atom); next_neighbor(job, &walk, &neighbor);) {
-        real d[3];
-        separation_from(job, own, neighbor, d);
-        offer_neighbor(&near, job->structure, d);
+    for (int piece = 0; piece < count_pieces(job); piece++) {
+        const AtomList list = list_of_atom(job, atom, piece);
+        for (int place = 0; place < list.length; place++) {
+            const Neighbor neighbor = neighbor_at(job, &list, place, own);
+            if (!neighbor.is_padding)
+                offer_neighbor(&near, job->structure, neighbor.d);
+        }
     }
     job->energies[particle_of_atom(job, atom)] = judge_neighborhood(&near, job->structure);
 }

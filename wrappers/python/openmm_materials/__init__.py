@@ -8,9 +8,10 @@ from . import states as states
 from ._library import VERSION as __version__
 from .analysis import getCentrosymmetry, getHeatFlux, getStructureTypes
 from .charged_pair import ChargedPairForce, PairTerm
-from .eam import EAMForce
+from .element_force import EAMForce, MEAMForce
 from .force import MaterialsForce
 from .forms import ZBL, BornMayerHuggins, Buckingham, Expression, LennardJones, Morse, PairForm, Tabulated
+from .meam_potential import MEAMPotential
 from .platforms import getPluginLoadFailures, getSupportedPlatforms
 from .potential import EAMPotential
 from .pressure import StressBarostat, getPressureTensor, getVirial
@@ -28,6 +29,8 @@ __all__ = [
     "EAMTables",
     "Expression",
     "LennardJones",
+    "MEAMForce",
+    "MEAMPotential",
     "MaterialsForce",
     "Morse",
     "PairForm",

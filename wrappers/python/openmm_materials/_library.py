@@ -30,6 +30,25 @@ class Tables(ctypes.Structure):
     )
 
 
+class MEAMSummary(ctypes.Structure):
+    _fields_ = (
+        ("numElements", c_int),
+        ("cutoff", c_double),
+        *((name, c_char_p) for name in ("comment", "notes", "libraryText", "parameterText")),
+    )
+
+
+class MEAMPair(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("mass", c_double),
+        ("atomicNumber", c_int),
+        ("structure", c_char_p),
+        *((name, c_double) for name in ("cohesiveEnergy", "distance")),
+        *((name, c_bool) for name in ("secondNeighbors", "zbl")),
+    )
+
+
 class Term(ctypes.Structure):
     _fields_ = (
         *((name, c_char_p) for name in ("type1", "type2")),

@@ -17,7 +17,7 @@ Name = str | int
 
 
 class MaterialsForce(PluginForce):
-    """The base of EAMForce and ChargedPairForce.
+    """The base of EAMForce, MEAMForce and ChargedPairForce.
 
     A force needs as many particles as its System, and changes reach an existing Context only through
     `updateParametersInContext`.

@@ -1,4 +1,4 @@
-"""The <EAMForce> and <ChargedPairForce> tags of `openmm.app.ForceField`. Importing the package registers them."""
+"""Our forces' tags in `openmm.app.ForceField`. Importing the package registers them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields
@@ -10,9 +10,10 @@ from openmm import OpenMMException, app
 from openmm.app import forcefield
 
 from .charged_pair import ChargedPairForce
-from .eam import EAMForce
+from .element_force import force_for
 from .force import MaterialsForce
 from .forms import FORMS, Expression, PairForm, Tabulated
+from .meam_potential import MEAMPotential
 from .potential import EAMPotential
 
 _COULOMB_METHODS = ("NoCoulomb", "Cutoff", "Debye", "Wolf", "DSF", "PME")
@@ -87,33 +88,42 @@ def _add_force(system: openmm.System, force: MaterialsForce, method: Any, args: 
     system.addForce(force)
 
 
-class EAMGenerator:
-    """Each tag makes one force."""
+def _read_eam(element: Element) -> EAMPotential:
+    _refuse_others(element, ("file", "elements", "zhou2004"), ("File", "Atom"))
+    paths = [element.attrib["file"]] if "file" in element.attrib else []
+    paths += [_text(child, "file") for child in element.findall("File")]
+    if bool(paths) == ("zhou2004" in element.attrib):
+        raise OpenMMException("<EAMForce> needs either potential files or the attribute 'zhou2004'.")
+    if paths:
+        return EAMPotential.read(*paths, elements=element.get("elements", "").split() or None)
+    return EAMPotential.zhou2004(element.attrib["zhou2004"].split())
+
+
+def _read_meam(element: Element) -> MEAMPotential:
+    _refuse_others(element, ("library", "parameters", "elements"), ("Atom",))
+    return MEAMPotential.read(_text(element, "library"), element.get("parameters"), element.get("elements", "").split())
+
+
+class ElementForceGenerator:
+    """Each <EAMForce> or <MEAMForce> makes one force."""
 
     def __init__(self, element: Element, field: app.ForceField) -> None:
-        _refuse_others(element, ("file", "elements", "zhou2004"), ("File", "Atom"))
-        for child in element:
-            _refuse_others(child, ("file",) if child.tag == "File" else ("type", "class", "element"))
-        paths = [element.attrib["file"]] if "file" in element.attrib else []
-        paths += [_text(child, "file") for child in element.findall("File")]
-        if bool(paths) == ("zhou2004" in element.attrib):
-            raise OpenMMException("<EAMForce> needs either potential files or the attribute 'zhou2004'.")
-        if paths:
-            self.potential = EAMPotential.read(*paths, elements=element.get("elements", "").split() or None)
-        else:
-            self.potential = EAMPotential.zhou2004(element.attrib["zhou2004"].split())
+        for tag, attributes in ("File", ("file",)), ("Atom", ("type", "class", "element")):
+            for child in element.findall(tag):
+                _refuse_others(child, attributes)
+        self.potential = _read_eam(element) if element.tag == "EAMForce" else _read_meam(element)
         self.atoms = element.findall("Atom")
         if not self.atoms:
-            raise OpenMMException("<EAMForce> needs an <Atom> for each atom type that takes part.")
+            raise OpenMMException(f"<{element.tag}> needs an <Atom> for each atom type that takes part.")
         self.field = field
 
     @staticmethod
     def parseElement(element: Element, field: app.ForceField) -> None:
-        field.registerGenerator(EAMGenerator(element, field))
+        field.registerGenerator(ElementForceGenerator(element, field))
 
     def createForce(self, system: openmm.System, data: Any, method: Any, _cutoff: Any, args: Mapping[str, Any]) -> None:
         elements = {name: _text(tag, "element") for tag in self.atoms for name in _atom_types(self.field, tag, 1)[0]}
-        force = EAMForce(self.potential)
+        force = force_for(self.potential)
         force.addParticles([elements.get(data.atomType[atom]) for atom in data.atoms])
         _add_force(system, force, method, args)
 
@@ -235,5 +245,5 @@ class ChargedPairGenerator:
         force.createExceptionsFromBonds(forcefield._findBondsForExclusions(data, system), **scales)
 
 
-forcefield.parsers["EAMForce"] = EAMGenerator.parseElement
+forcefield.parsers["EAMForce"] = forcefield.parsers["MEAMForce"] = ElementForceGenerator.parseElement
 forcefield.parsers["ChargedPairForce"] = ChargedPairGenerator.parseElement

@@ -20,6 +20,7 @@ class PluginForce(openmm.Force):
 
     def __init_subclass__(cls) -> None:
         """A class stands for the C++ class of its name, and a user's subclass cannot take its place."""
+        super().__init_subclass__()
         PluginForce._classes.setdefault(cls.__name__.encode(), cls)
 
     def _create(self, name: str, *arguments: Any) -> None:

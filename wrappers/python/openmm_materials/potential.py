@@ -49,13 +49,13 @@ class EAMPotential:
         `elements` replaces the names that the files give or imply.
         """
         files = to_strings([os.fsencode(path) for path in paths])
-        names = to_strings(() if elements is None else _names(elements))
+        names = to_strings(() if elements is None else to_names(elements))
         return cls._from_call("EAMPotential_read", files, len(files), names, len(names))
 
     @classmethod
     def zhou2004(cls, elements: str | Iterable[str]) -> "EAMPotential":
         """The built-in metals of Zhou, Johnson and Wadley (2004). Their cross terms were not fitted to alloys."""
-        names = to_strings(_names(elements))
+        names = to_strings(to_names(elements))
         return cls._from_call("EAMPotential_zhou2004", names, len(names))
 
     @classmethod
@@ -77,7 +77,7 @@ class EAMPotential:
         `embedding` is [element][rho], `density` is [source][r] or [source][host][r], and `pair` is the symmetric
         [element][element][r] of φ itself. A sample at r = 0 need not be finite.
         """
-        names = _names(elements)
+        names = to_names(elements)
         energies = np.atleast_2d(to_array(embedding, unit.kilojoule_per_mole)) / KJ_PER_MOL_IN_EV
         densities = np.atleast_2d(to_array(density, unit.dimensionless))
         cutoff = to_float(cutoff, unit.nanometer) / NM_IN_ANGSTROM
@@ -119,7 +119,7 @@ class EAMPotential:
 
         Each function may work on NumPy arrays or on single numbers. r is in nm and is never 0.
         """
-        names = _names(elements)
+        names = to_names(elements)
         _check_size(len(names), to_int(numPoints))
         rho = np.linspace(0, rhoMax, numPoints)
         r = np.linspace(0, to_float(cutoff, unit.nanometer), numPoints)[1:]
@@ -223,7 +223,7 @@ class EAMPotential:
         return f"<EAMPotential {self.format} of {', '.join(self.elements)}, cutoff {self._tables.cutoff:.4g} Å>"
 
 
-def _names(elements: str | Iterable[str]) -> tuple[str, ...]:
+def to_names(elements: str | Iterable[str]) -> tuple[str, ...]:
     return (elements,) if isinstance(elements, str) else tuple(elements)
 
 

@@ -42,7 +42,7 @@ public:
     const MatEamTables &getTables() const { return core->tables; }
 
     /** The file's comment lines, and what the reader mended or ignored. */
-    const MatEamRemarks &getRemarks() const { return core->remarks; }
+    const MatRemarks &getRemarks() const { return core->remarks; }
 
     MatSample getEmbedding(const std::string &element, double rho) const;
 

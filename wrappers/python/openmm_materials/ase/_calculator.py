@@ -12,7 +12,7 @@ from ase.calculators import calculator
 from ase.stress import full_3x3_to_voigt_6_stress
 from openmm import unit
 
-from .. import ChargedPairForce, EAMForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms, getVirial
+from .. import ChargedPairForce, MaterialsForce, getPluginLoadFailures, getSupportedPlatforms, getVirial
 from ..platforms import why_no_device
 from ..units import KJ_PER_MOL_IN_EV, NM_IN_ANGSTROM, Floats
 from ._frame import Frame
@@ -73,7 +73,7 @@ def _plain(quantity: unit.Quantity) -> Any:
 class Calculator(calculator.Calculator):
     """Energy, forces, stress, and per-atom energies and stresses, for any cell and `pbc`.
 
-    `model` is an EAMPotential, the path of a potential file, or a function that takes Atoms and returns a Force or a
+    `model` is a potential, the path of an EAM potential file, or a function that takes Atoms and returns a Force or a
     list of them, with their particles added. The function is called again when more than the positions, momenta or
     cell has changed. `elements` maps chemical symbols to the potential's names where they differ, or to None.
 
@@ -202,7 +202,7 @@ class Calculator(calculator.Calculator):
         return context
 
     def _swap_elements(self, loaded: Atoms, atoms: Atoms) -> None:
-        force: EAMForce = self._forces[0]
+        force = self._forces[0]
         before, after = map(self._model.particle_names, (loaded, atoms))
         for index in np.flatnonzero(before != after).tolist():
             force.setParticleElement(index, after[index])

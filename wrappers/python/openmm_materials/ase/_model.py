@@ -11,13 +11,14 @@ from ase.data import atomic_masses, atomic_numbers, chemical_symbols
 from numpy.typing import NDArray
 from openmm import unit
 
-from .. import ChargedPairForce, EAMForce, EAMPotential, MaterialsForce
+from .. import ChargedPairForce, EAMPotential, MaterialsForce
 from .._library import address, call
+from ..element_force import Potential, force_for
 from ..units import Floats
 from ._frame import Frame
 
 ForceMaker = Callable[[Atoms], mm.Force | Iterable[mm.Force]]
-Source = EAMPotential | str | os.PathLike[str] | ForceMaker
+Source = Potential | str | os.PathLike[str] | ForceMaker
 ElementNames = Mapping[str, str | None] | Mapping[int, str | None]
 
 
@@ -26,13 +27,13 @@ class Model:
         self.source = EAMPotential.read(source) if isinstance(source, str | os.PathLike) else source
         self.elements: dict[Any, str | None] = dict((elements or {}).items())
         if not self.is_potential and not callable(self.source):
-            raise TypeError(f"Expected an EAMPotential, a path, or a function from Atoms to forces, not {source!r}.")
+            raise TypeError(f"Expected a potential, a path, or a function from Atoms to forces, not {source!r}.")
         if self.elements and not self.is_potential:
             raise ValueError("`elements` is for a potential. A function names its own particles.")
 
     @property
     def is_potential(self) -> bool:
-        return isinstance(self.source, EAMPotential)
+        return isinstance(self.source, Potential)
 
     def names(self, atoms: Atoms) -> tuple[list[str | None], NDArray[np.intp]]:
         """The potential's names for the atoms, and each atom's index among them."""
@@ -58,7 +59,7 @@ class Model:
 
     def masses(self, atoms: Atoms) -> Floats:
         masses = np.array(atoms.get_masses(), dtype=float)
-        if atoms.has("masses") or not isinstance(self.source, EAMPotential):
+        if atoms.has("masses") or not isinstance(self.source, Potential):
             return masses
         in_file = dict(zip(self.source.elements, self.source.masses.value_in_unit(unit.dalton), strict=True))
         names, indices = self.names(atoms)
@@ -81,8 +82,8 @@ class Model:
         return system
 
     def _make_forces(self, atoms: Atoms) -> list[mm.Force]:
-        if isinstance(self.source, EAMPotential):
-            force = EAMForce(self.source)
+        if isinstance(self.source, Potential):
+            force = force_for(self.source)
             force.addParticles(self.particle_names(atoms))
             return [force]
         forces = self.source(atoms)

@@ -1,13 +1,15 @@
 """Describe a potential file: its format, elements, grids and cutoff, and anything odd."""
 
 import argparse
+import itertools
 import textwrap
 from importlib.util import find_spec
 from pathlib import Path
 
 from openmm import OpenMMException, unit
 
-from .. import EAMPotential
+from .. import EAMPotential, MEAMPotential, eV
+from ..element_force import Potential
 from ._oddities import oddities
 from ._potential import add_potential_arguments, load_potential
 
@@ -18,6 +20,7 @@ FAMILIES = {
     "eam/he": "Finnis-Sinclair with negative densities",
     "adp": "angular-dependent",
     "eam/cd": "concentration-dependent",
+    "meam": "modified embedded-atom",
 }
 
 
@@ -38,12 +41,14 @@ def run(args: argparse.Namespace) -> int:
     if args.plot and Path(args.plot).suffix.lower() not in (".png", ".pdf", ".svg"):
         raise OpenMMException(f"The image's name must end in .png, .pdf or .svg, and {args.plot} does not.")
     potential = load_potential(args)
+    if args.plot is not None and isinstance(potential, MEAMPotential):
+        raise OpenMMException("--plot draws an EAM file's tables, and MEAM has none.")
     _describe(potential)
-    found = list(oddities(potential, args.files))
+    found = list(oddities(potential, args.files)) if isinstance(potential, EAMPotential) else potential.notes
     print("\nWorth knowing:" if found else "\nNothing odd was found.")
     for sentence in found:
         print(f"  - {sentence}")
-    if args.plot is not None:
+    if args.plot is not None and isinstance(potential, EAMPotential):
         from ._plot import plot
 
         names = [Path(file).name for file in args.files] or ["".join(potential.elements) + "_zhou2004"]
@@ -53,8 +58,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _describe(potential: EAMPotential) -> None:
-    tables = potential.tables
+def _describe(potential: Potential) -> None:
     masses = potential.masses.value_in_unit(unit.dalton)
     elements = zip(potential.elements, potential.atomicNumbers, masses, strict=True)
     width = max(map(len, potential.elements))
@@ -62,7 +66,17 @@ def _describe(potential: EAMPotential) -> None:
         "Format": [f"{potential.format} ({FAMILIES[potential.format]})"],
         "Comment": textwrap.wrap(potential.comment, 100),
         "Elements": [f"{name:<{width}}  Z = {number:<3} mass {mass:.10g}" for name, number, mass in elements],
-        "Cutoff": [f"{tables.cutoff:.10g} Å"],
+        "Cutoff": [f"{potential.cutoff.value_in_unit(unit.angstrom):.10g} Å"],
+    }
+    rows |= _grids(potential) if isinstance(potential, EAMPotential) else _references(potential)
+    for label, lines in rows.items():
+        for index, line in enumerate(lines):
+            print(f"{'' if index else label:<11}{line}")
+
+
+def _grids(potential: EAMPotential) -> dict[str, list[str]]:
+    tables = potential.tables
+    rows = {
         "Distances": [f"{len(tables.r)} points from 0 to {tables.r[-1]:.6g} Å, {tables.rSpacing:.6g} Å apart"],
         "Densities": [
             f"{len(tables.rho)} points from {tables.rhoMin:.6g} to {tables.rho[-1]:.6g}, {tables.rhoSpacing:.6g} apart"
@@ -70,6 +84,13 @@ def _describe(potential: EAMPotential) -> None:
     }
     if tables.mixing is not None:
         rows["h(x)"] = ["coefficients " + " ".join(f"{h:.10g}" for h in tables.mixing)]
-    for label, lines in rows.items():
-        for index, line in enumerate(lines):
-            print(f"{'' if index else label:<11}{line}")
+    return rows
+
+
+def _references(potential: MEAMPotential) -> dict[str, list[str]]:
+    lines = []
+    for pair in itertools.combinations_with_replacement(potential.elements, 2):
+        name, energy, distance, has_seconds, has_zbl = potential.referenceStructure(*pair)
+        values = f"{energy.value_in_unit(eV):.6g} eV at {distance.value_in_unit(unit.angstrom):.6g} Å"
+        lines.append(f"{'-'.join(pair):<8}{name:<5}{values}{', second neighbors' * has_seconds}{', ZBL' * has_zbl}")
+    return {"References": lines}

@@ -10,6 +10,7 @@ import numpy as np
 from openmm import OpenMMException, unit
 
 from .. import EAMPotential
+from ..element_force import Potential
 from ..units import KJ_PER_MOL_IN_EV
 from ._potential import add_potential_arguments, load_potential
 
@@ -90,7 +91,7 @@ def _choose(minima: dict[str, list["Atoms"]], lattice: str | None, near: float |
     return min(candidates, key=lambda found: _energy(found[1]) if near is None else abs(found[1].cell[0, 0] - near))
 
 
-def _report(potential: EAMPotential, element: str, args: argparse.Namespace) -> None:
+def _report(potential: Potential, element: str, args: argparse.Namespace) -> None:
     from ..ase import Calculator, crystal
 
     calculator = Calculator(potential, elements={"X": element}, platform="Reference")
@@ -98,7 +99,7 @@ def _report(potential: EAMPotential, element: str, args: argparse.Namespace) -> 
     minima = {name: _minima(name, cutoff, calculator) for name in LATTICE_CONSTANTS}
     lattice, cell = _choose(minima, args.lattice, args.near)
     energy = _energy(cell)
-    lone_atom = potential.embedding(element, 0) / KJ_PER_MOL_IN_EV
+    lone_atom = float(potential.embedding(element, 0)) / KJ_PER_MOL_IN_EV if isinstance(potential, EAMPotential) else 0
 
     print(f"{element}, {lattice}")
     _row("Lattice constant", f"{cell.cell[0, 0]:.6f} Å")

@@ -53,7 +53,7 @@ def _forces_with_whole_virial(context: openmm.Context) -> list[MaterialsForce]:
             "stress would be incomplete. To write the share of some forces alone, pass them as forces=[...]."
         )
     if not ours:
-        raise openmm.OpenMMException("The integrator applies no EAMForce or ChargedPairForce to report on.")
+        raise openmm.OpenMMException("The integrator applies no EAMForce, MEAMForce or ChargedPairForce to report on.")
     return ours
 
 
@@ -62,7 +62,7 @@ class OwnForces:
 
     def __init__(self, chosen: Sequence[openmm.Force] | None) -> None:
         if chosen is not None and not chosen:
-            raise ValueError("forces must name at least one EAMForce or ChargedPairForce.")
+            raise ValueError("forces must name at least one EAMForce, MEAMForce or ChargedPairForce.")
         self._chosen = self._forces = [MaterialsForce.cast(force) for force in chosen or ()]
         self._checked: tuple[object, ...] = ()
 
