@@ -49,7 +49,7 @@ def barostat(job: Job) -> Measurement:
 
 
 @scenario("32k", workload="hea_solid")
-def swap(job: Job) -> Measurement:
+def update(job: Job) -> Measurement:
     """swapping two atoms' elements and reading the energy, beside a plain energy read"""
     crystal, random = job.crystal(), np.random.default_rng(6)
     force, species = crystal.eam_force(crystal.potential()), crystal.species()

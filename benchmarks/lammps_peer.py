@@ -55,7 +55,7 @@ def pair_commands(crystal: Crystal) -> list[str]:
     return commands
 
 
-def script(crystal: Crystal, skin: float, steps: int) -> str:
+def script(crystal: Crystal, skin: float, steps: int, fix: str) -> str:
     return "\n".join(
         [
             "units metal",
@@ -66,30 +66,43 @@ def script(crystal: Crystal, skin: float, steps: int) -> str:
             f"neighbor {skin} bin",
             "neigh_modify every 1 delay 0 check yes",
             f"timestep {crystal.workload['dt']}",
-            "fix 1 all nve",
+            f"fix 1 all {fix}",
             f"run {steps}\n",
         ]
     )
 
 
-def measure(binary: Path, crystal: Crystal, state: mm.State, steps: int) -> Figures:
-    """The better of the skins, on one core. Only LAMMPS's own loop time is counted."""
-    seconds = {}
+def seconds_for(binary: Path, crystal: Crystal, state: mm.State, text: str) -> float:
+    """On one core. Only LAMMPS's own loop time is counted."""
     with tempfile.TemporaryDirectory() as folder:
         write_data(Path(folder, "state.data"), crystal, state)
-        for skin in SKINS:
-            done = subprocess.run(
-                [binary, "-sf", "opt", "-log", "none", "-nocite"],
-                input=script(crystal, skin, steps),
-                cwd=folder,
-                env={**os.environ, "OMP_NUM_THREADS": "1"},
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-            loop = re.search(r"Loop time of (\S+)", done.stdout)
-            if not loop:
-                raise RuntimeError(f"LAMMPS failed:\n{done.stdout[-500:]}{done.stderr[-500:]}")
-            seconds[skin] = float(loop[1])
+        done = subprocess.run(
+            [binary, "-sf", "opt", "-log", "none", "-nocite"],
+            input=text,
+            cwd=folder,
+            env={**os.environ, "OMP_NUM_THREADS": "1"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    loop = re.search(r"Loop time of (\S+)", done.stdout)
+    if not loop:
+        raise RuntimeError(f"LAMMPS failed:\n{done.stdout[-500:]}{done.stderr[-500:]}")
+    return float(loop[1])
+
+
+def measure(binary: Path, crystal: Crystal, state: mm.State, steps: int) -> Figures:
+    """The better of the skins."""
+    seconds = {skin: seconds_for(binary, crystal, state, script(crystal, skin, steps, "nve")) for skin in SKINS}
     best = min(SKINS, key=seconds.__getitem__)
     return {"lammps_rate": len(crystal) * steps / seconds[best] / 1e6, "lammps_skin": best}
+
+
+def measure_swaps(binary: Path, crystal: Crystal, state: mm.State) -> Figures:
+    """Millions of single-site trials a second by fix sgcmc, less the time of its steps without it."""
+    steps, potentials = 10, " 0" * (len(crystal.workload["elements"]) - 1)
+    with_trials, without = (
+        seconds_for(binary, crystal, state, script(crystal, 0, steps, fix))
+        for fix in (f"sgcmc 1 1.0 600{potentials}", "setforce 0 0 0")
+    )
+    return {"lammps_trials": len(crystal) * steps / (with_trials - without) / 1e6}

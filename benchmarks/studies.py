@@ -6,6 +6,7 @@ import time
 import numpy as np
 from openmm import unit
 
+import lammps_peer
 import openmm_materials as om
 from scenario import Measurement, scenario, start
 from systems import ANGSTROM, STANDARD_SIZES, Array
@@ -120,5 +121,38 @@ def relax(job: Job) -> Measurement:
         assert result.converged
         builds = dynamics.statistics()["list_builds"] - builds
         return {"atoms": len(crystal), "s": seconds, "evaluations": result.evaluations, "builds": builds}
+
+    return measure
+
+
+@scenario(*STANDARD_SIZES, workload="hea_solid")
+def swaps(job: Job) -> Measurement:
+    """millions of swap trials a second at 600 K, and the share of its rate that dynamics keeps afterward"""
+    crystal, swaps = job.crystal(), om.MonteCarloSwaps(600, frequency=0)
+    dynamics = Dynamics(job, crystal, crystal.force(), [swaps])
+    context = dynamics.context
+    swaps.attempt(context, 1)
+
+    def rate_of(trials: int) -> float:
+        before = swaps.getStatistics(context).trials
+        seconds = dynamics.time(trials, lambda count: swaps.attempt(context, count))
+        return (swaps.getStatistics(context).trials - before) / seconds / 1e6
+
+    def measure() -> Figures:
+        steps = dynamics.warm_up()
+        before, state = dynamics.measure(steps), context.getState(positions=True, velocities=True)
+        if not swaps.getStatistics(context).isLocal:
+            return {"atoms": len(crystal), "trials": rate_of(job.min_steps)}
+        figures = {
+            "atoms": len(crystal),
+            "trials": rate_of(20 * len(crystal)),
+            "in_one_round": rate_of(len(crystal) // 10),
+        }
+        made = swaps.getStatistics(context)
+        dynamics.warm_up()
+        figures |= {"accepted": made.accepted / made.trials, "kept": dynamics.measure(steps)["rate"] / before["rate"]}
+        swaps.setFrequency(100)
+        figures["with_defaults"] = dynamics.measure(steps // 100 * 100 or 100)["rate"] / before["rate"]
+        return figures | (lammps_peer.measure_swaps(job.lammps, crystal, state) if job.lammps else {})
 
     return measure

@@ -111,6 +111,19 @@ void ForceProxy::readElements(const Node &node, ElementForce &force) {
     force.addParticles(force.getTypeNames(), types.data(), static_cast<int>(types.size()));
 }
 
+void ForceProxy::writeElementNames(const std::vector<std::string> &names, Node &node) {
+    Node &elements = writeGroup(node, "Elements", names.size());
+    for (const std::string &name : names)
+        writeText(elements.createChildNode("Element"), "name", name);
+}
+
+std::vector<std::string> ForceProxy::readElementNames(const Node &node) {
+    std::vector<std::string> names;
+    for (const Node &element : readGroup(node, "Elements"))
+        names.push_back(readText(element, "name"));
+    return names;
+}
+
 std::vector<int> ForceProxy::readParticleTypes(const Node &particles) {
     return readRuns<int>(particles, "types", readAtMost(particles, "count", MAT_MAX_PARTICLES));
 }

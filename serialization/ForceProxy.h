@@ -33,6 +33,9 @@ protected:
 
     /** Both of those, for a force that has its potential. */
     static void readElements(const Node &node, ElementForce &force);
+
+    static void writeElementNames(const std::vector<std::string> &names, Node &node);
+    static std::vector<std::string> readElementNames(const Node &node);
 };
 
 } // namespace OpenMMMaterials

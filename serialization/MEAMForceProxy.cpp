@@ -14,19 +14,14 @@ private:
         Node &potential = node.createChildNode("Potential");
         writeText(potential, "library", force.getPotential().getLibraryText());
         writeText(potential, "parameters", force.getPotential().getParameterText());
-        Node &elements = writeGroup(potential, "Elements", force.getTypeNames().size());
-        for (const std::string &name : force.getTypeNames())
-            writeText(elements.createChildNode("Element"), "name", name);
+        writeElementNames(force.getTypeNames(), potential);
         writeParticles(force, node);
     }
 
     std::unique_ptr<PluginForce> readForce(const Node &node) const override {
         const Node &potential = node.getChildNode("Potential");
-        std::vector<std::string> names;
-        for (const Node &element : readGroup(potential, "Elements"))
-            names.push_back(readText(element, "name"));
-        auto force = std::make_unique<MEAMForce>(
-            MEAMPotential(readText(potential, "library"), readText(potential, "parameters"), names));
+        auto force = std::make_unique<MEAMForce>(MEAMPotential(
+            readText(potential, "library"), readText(potential, "parameters"), readElementNames(potential)));
         readElements(node, *force);
         return force;
     }

@@ -44,6 +44,11 @@ RUNS = {
     ),
     "thermal_conductivity": ("--cells 3 --steps 20000", {"temperature": (650, 1150), "conductivity": (0.1, 4.5)}),
     "nanoindentation": ("--width 24 --steps 30", {"largest load": (30, 200), "atoms in the dump": (0.5, 12)}),
+    "short_range_order": (
+        "--cells 5 --steps 1000 --temperatures 400",
+        {"Ni-Pd at 400 K": (0.2, 0.9), "Cu-Pd at 400 K": (-0.6, -0.1)},
+    ),
+    "segregation": ("--width 6 --steps 1000", {"copper in the surfaces": (25, 55), "copper inside": (5.5, 9)}),
     "shell_model": ("--cells 3 --steps 1200", {"lattice constant": (4.19, 4.23), "dielectric constant": (8, 9.5)}),
     "melting_point": ("--cells 4 --steps 3000", {"melting point": (1070, 1270)}),
     "stacking_fault": ("", {"unstable fault": (110, 111.5), "intrinsic fault": (22, 23)}),

@@ -32,6 +32,7 @@ typedef enum {
     MAT_FAMILY_CHARGED,
     MAT_FAMILY_MEAM,
     MAT_FAMILY_STRUCTURE,
+    MAT_FAMILY_SWAPS,
     MAT_NUM_FAMILIES
 } MatFamilyId;
 
@@ -90,9 +91,10 @@ typedef struct {
     /* Keep each particle's energy and virial for MAT_TASK_SUM_HEAT_FLUX. That virial has d ⊗ f in full, but only for
      * the part of the force that comes from the neighbor's energy. For a pair potential it is the usual one. */
     bool heat_flux;
-    bool omit_field;        /* leave out the electric field */
-    bool omit_field_energy; /* or only its energy */
-    const MatStrain *trial; /* if not NULL, give the work since the last such evaluation; needs `virial` */
+    bool omit_field;          /* leave out the electric field */
+    bool omit_field_energy;   /* or only its energy */
+    const MatStrain *trial;   /* if not NULL, give the work since the last such evaluation; needs `virial` */
+    struct MatSwapRun *swaps; /* all that a model of MAT_FAMILY_SWAPS is asked for: see swap_model.h */
 } MatRequest;
 
 /* What the minimizer can back away from, but dynamics must not go through. Each names one case, of maybe many. */

@@ -1,5 +1,6 @@
 #include "core/model/model_check.h"
 
+#include <limits.h>
 #include <math.h>
 
 bool mat_check_index(const char *what, int index, int count, MatError *error) {
@@ -22,6 +23,16 @@ bool mat_check_not_negative(const char *what, double value, MatError *error) {
     if (isfinite(value) && value >= 0)
         return true;
     return mat_fail(error, "The %s must be finite and not negative, but is %g.", what, value);
+}
+
+bool mat_check_count(const char *what, double value, MatError *error) {
+    return (value >= 0 && value <= INT_MAX && value == floor(value)) ||
+           mat_fail(error, "The %s must be a whole number that is not negative, and is %g.", what, value);
+}
+
+bool mat_check_integer(const char *what, double value, MatError *error) {
+    return (value >= INT_MIN && value <= INT_MAX && value == floor(value)) ||
+           mat_fail(error, "The %s must be a whole number, and is %g.", what, value);
 }
 
 bool mat_check_type_name(const char *name, MatError *error) {

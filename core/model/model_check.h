@@ -13,6 +13,8 @@ bool mat_check_index(const char *what, int index, int count, MatError *error);
 bool mat_check_finite(const char *what, double value, MatError *error);
 bool mat_check_positive(const char *what, double value, MatError *error);
 bool mat_check_not_negative(const char *what, double value, MatError *error);
+bool mat_check_count(const char *what, double value, MatError *error);
+bool mat_check_integer(const char *what, double value, MatError *error);
 bool mat_check_type_name(const char *name, MatError *error);
 
 /* Particles about to follow `existing` others. Each code is below num_names or is MAT_NO_TYPE. Charges may be NULL. */

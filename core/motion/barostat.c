@@ -1,7 +1,7 @@
 #include "core/motion/barostat.h"
 
 #include "core/model/model_check.h"
-#include <limits.h>
+#include "core/random.h"
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,23 +14,13 @@ static const double SHARE = 0.4, LARGEST_STRAIN = 0.01;
 /* The strain, either way, with which the stiffness is measured. */
 static const double PROBE = 2.5e-3;
 
-static bool check_count(const char *words, double value, MatError *error) {
-    return (value >= 0 && value <= INT_MAX && value == floor(value)) ||
-           mat_fail(error, "The %s must be a whole number that is not negative, and is %g.", words, value);
-}
-
-static bool check_integer(const char *words, double value, MatError *error) {
-    return (value >= INT_MIN && value <= INT_MAX && value == floor(value)) ||
-           mat_fail(error, "The %s must be a whole number, and is %g.", words, value);
-}
-
 #define AT(member) offsetof(MatBarostatSettings, member)
 
 const MatSetting mat_barostat_settings[] = {
     {"Temperature", "temperature", "temperature", MAT_SETTING_NUMBER, AT(temperature), .check = mat_check_not_negative},
-    {"Frequency", "frequency", "frequency", MAT_SETTING_NUMBER, AT(frequency), .check = check_count, .initial = 20,
+    {"Frequency", "frequency", "frequency", MAT_SETTING_NUMBER, AT(frequency), .check = mat_check_count, .initial = 20,
      .keeps_tables = true},
-    {"RandomNumberSeed", "randomSeed", "random number seed", MAT_SETTING_NUMBER, AT(seed), .check = check_integer},
+    {"RandomNumberSeed", "randomSeed", "random number seed", MAT_SETTING_NUMBER, AT(seed), .check = mat_check_integer},
     {0},
 };
 
@@ -152,16 +142,9 @@ static bool factor_stiffness(const MatBarostat *barostat, const MatFreedoms *fre
     return factor(matrix, freedoms->count, shift, lower);
 }
 
-static uint64_t scramble(uint64_t x) {
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
-    return x ^ x >> 31;
-}
-
 /* A function of the seed and the step alone, so that a checkpoint need hold no generator. */
 static double gaussian(double seed, long long step, int index) {
-    uint64_t bits =
-        scramble(scramble((uint64_t)(int64_t)seed) + 0x9e3779b97f4a7c15U * (uint64_t)(N * step + index + 1));
+    uint64_t bits = mat_random_bits(mat_random_bits((uint64_t)(int64_t)seed, 0), N * step + index + 1);
     return sqrt(-2 * log(((double)(bits >> 32) + 0.5) * 0x1p-32)) * cos(2 * MAT_PI * (double)(uint32_t)bits * 0x1p-32);
 }
 

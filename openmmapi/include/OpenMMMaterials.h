@@ -7,6 +7,7 @@
 #include "openmm/materials/Contexts.h"
 #include "openmm/materials/EAMForce.h"
 #include "openmm/materials/MEAMForce.h"
+#include "openmm/materials/MonteCarloSwaps.h"
 #include "openmm/materials/Plugins.h"
 #include "openmm/materials/Relax.h"
 #include "openmm/materials/StressBarostat.h"

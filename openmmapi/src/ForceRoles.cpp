@@ -1,5 +1,7 @@
 #include "ForceRoles.h"
 #include "OpenMM.h"
+#include "openmm/internal/ContextImpl.h"
+#include "openmm/internal/ForceImpl.h"
 #include "openmm/materials/MaterialsForce.h"
 #include <cstring>
 #include <typeinfo>
@@ -39,6 +41,26 @@ bool hasOtherPeriodicForces(const System &system) {
         if (roleOf(system.getForce(i)) > Role::None && system.getForce(i).usesPeriodicBoundaryConditions())
             return true;
     return false;
+}
+
+int maskOf(const Force &force) {
+    return static_cast<int>(1U << force.getForceGroup());
+}
+
+std::vector<std::pair<int, int>> findLinks(ContextImpl &context, bool withBonds, int groups) {
+    const System &system = context.getSystem();
+    std::vector<std::pair<int, int>> links(system.getNumConstraints());
+    double length;
+    for (int i = 0; i < static_cast<int>(links.size()); i++)
+        system.getConstraintParameters(i, links[i].first, links[i].second, length);
+    for (int i = 0; i < system.getNumParticles(); i++)
+        for (int k = 0; system.isVirtualSite(i) && k < system.getVirtualSite(i).getNumParticles(); k++)
+            links.emplace_back(i, system.getVirtualSite(i).getParticle(k));
+    for (const ForceImpl *force : context.getForceImpls())
+        if (withBonds && (groups & maskOf(force->getOwner())))
+            for (const auto &bond : force->getBondedParticles())
+                links.push_back(bond);
+    return links;
 }
 
 int monteCarloFrequency(const Force &force) {

@@ -83,6 +83,7 @@ void MaterialsForceImpl::updateParameters(ContextImpl &context) {
     getKernel().setModel(context, next->model);
     snapshot = std::move(next);
     trial.begun = false;
+    updates++;
     context.systemChanged();
 }
 

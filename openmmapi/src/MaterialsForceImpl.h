@@ -38,6 +38,7 @@ public:
     const Snapshot &getSnapshot() const { return *snapshot; }
     MaterialsKernel &getKernel() { return kernel.getAs<MaterialsKernel>(); }
     int getNumParticles() const { return snapshot->model.num_particles; }
+    long long getUpdates() const { return updates; }
     long long getOwnerSerialNumber() const { return ownerSerialNumber; }
 
     /** A helper that acts on a whole Context. Our first force there keeps it, if there is one, for the next call. */
@@ -62,7 +63,7 @@ private:
     OpenMM::Kernel kernel;
     std::optional<Nesting> nesting;
     MatHazards innerOverflow{}; // met during the step `innerOverflowStep`, inside a CustomCVForce or an ATMForce
-    long long innerOverflowStep = 0;
+    long long innerOverflowStep = 0, updates = 0;
     MatVolumeTrial trial{};
     std::map<std::type_index, std::shared_ptr<void>> helpers;
     double defaultBox[3][3]{};

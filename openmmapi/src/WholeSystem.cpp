@@ -6,7 +6,6 @@
 #include "MaterialsForceImpl.h"
 #include "core/space/box.h"
 #include "openmm/VerletIntegrator.h"
-#include "openmm/VirtualSite.h"
 #include "openmm/materials/Contexts.h"
 #include "openmm/serialization/XmlSerializer.h"
 #include <algorithm>
@@ -20,27 +19,6 @@ namespace OpenMMMaterials {
 namespace {
 
 constexpr double CONSTRAINT_TOLERANCE = 1e-10; // OpenMM stops at the rounding of a float by itself
-
-int maskOf(const Force &force) {
-    return static_cast<int>(1U << force.getForceGroup());
-}
-
-/** The pairs of particles that belong to one body. */
-vector<std::pair<int, int>> findLinks(ContextImpl &context, Bodies kind, int groups) {
-    const System &system = context.getSystem();
-    vector<std::pair<int, int>> links(system.getNumConstraints());
-    double length;
-    for (int i = 0; i < countOf(links); i++)
-        system.getConstraintParameters(i, links[i].first, links[i].second, length);
-    for (int i = 0; i < system.getNumParticles(); i++)
-        for (int k = 0; system.isVirtualSite(i) && k < system.getVirtualSite(i).getNumParticles(); k++)
-            links.emplace_back(i, system.getVirtualSite(i).getParticle(k));
-    for (const ForceImpl *force : context.getForceImpls())
-        if (kind == Bodies::Molecules && (groups & maskOf(force->getOwner())))
-            for (const auto &bond : force->getBondedParticles())
-                links.push_back(bond);
-    return links;
-}
 
 } // namespace
 
@@ -199,7 +177,7 @@ void WholeSystem::sortForces(Bodies &kind) {
 void WholeSystem::findBodies(Bodies kind) {
     bodiesFound.reset();
     bodies = 0;
-    if (const auto links = findLinks(context, kind, groups); !links.empty()) {
+    if (const auto links = findLinks(context, kind == Bodies::Molecules, groups); !links.empty()) {
         vector<vector<int>> partners(particles);
         for (const auto &[first, second] : links)
             partners[first].push_back(second), partners[second].push_back(first);

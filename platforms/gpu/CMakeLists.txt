@@ -1,6 +1,7 @@
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl *_job.h)
 foreach(name pme/pme_waves pme/pme_modes pme/pme_window motion/motion_job motion/motion_tasks
-    structure/structure_job structure/neighborhood meam/meam_job meam/meam_terms meam/meam_site)
+    structure/structure_job structure/neighborhood meam/meam_job meam/meam_terms meam/meam_site
+    random swaps/swap_job swaps/swap_trials)
   list(APPEND kernels "${PROJECT_SOURCE_DIR}/core/${name}.h")
 endforeach()
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources")

@@ -7,10 +7,9 @@
 #include <string.h>
 
 static const MatGpuFamily *const families[MAT_NUM_FAMILIES] = {
-    [MAT_FAMILY_EAM] = &mat_gpu_eam,
-    [MAT_FAMILY_CHARGED] = &mat_gpu_charged,
-    [MAT_FAMILY_MEAM] = &mat_gpu_meam,
-    [MAT_FAMILY_STRUCTURE] = &mat_gpu_structure,
+    [MAT_FAMILY_EAM] = &mat_gpu_eam,     [MAT_FAMILY_CHARGED] = &mat_gpu_charged,
+    [MAT_FAMILY_MEAM] = &mat_gpu_meam,   [MAT_FAMILY_STRUCTURE] = &mat_gpu_structure,
+    [MAT_FAMILY_SWAPS] = &mat_gpu_swaps,
 };
 
 struct MatGpuEngine {
@@ -122,7 +121,7 @@ bool mat_gpu_engine_evaluate(MatGpuEngine *engine, const MatGpuContext *context,
     if (settings->members == 0 && request->particle_virials)
         memset(request->particle_virials, 0, settings->particles * sizeof(double[9]));
     if (!engine->gpu.failed && settings->members > 0 &&
-        (settings->want_forces || settings->want_energy || settings->want_virial))
+        (settings->want_forces || settings->want_energy || settings->want_virial || request->swaps))
         compute(engine, totals);
     return conclude(engine, error);
 }

@@ -23,6 +23,6 @@ typedef struct {
     void (*add_statistics)(const void *state, const MatStatus *status, MatStatistics *statistics);
 } MatGpuFamily;
 
-extern const MatGpuFamily mat_gpu_eam, mat_gpu_charged, mat_gpu_meam, mat_gpu_structure;
+extern const MatGpuFamily mat_gpu_eam, mat_gpu_charged, mat_gpu_meam, mat_gpu_structure, mat_gpu_swaps;
 
 #endif

@@ -7,6 +7,7 @@
 #include "openmm/materials/internal/Registration.h"
 #include "openmm/reference/ReferencePlatform.h"
 #include "platforms/host/host_motion.h"
+#include "platforms/host/host_swaps.h"
 #include <algorithm>
 #include <memory>
 
@@ -35,17 +36,24 @@ public:
 
     void setModel(ContextImpl &, const MatModel &newModel) override {
         MatError error;
-        check(functions.set_model(engine.get(), &newModel, &error), error);
+        if (newModel.family->id != MAT_FAMILY_SWAPS)
+            check(functions.set_model(engine.get(), &newModel, &error), error);
         model = &newModel;
     }
 
     MatTotals evaluate(ContextImpl &, const MatRequest &asked) override {
+        MatError error;
+        if (asked.swaps) {
+            check(mat_host_swap(&services, model, reinterpret_cast<const Triple *>(data.periodicBoxVectors),
+                                reinterpret_cast<Triple *>(data.positions->data()), asked.swaps, &error),
+                  error);
+            return {};
+        }
         MatRequest request = asked;
         if (request.heat_flux) {
             energies.resize(data.numParticles), virials.resize(9 * energies.size());
             request.particle_energies = energies.data(), request.particle_virials = virials.data();
         }
-        MatError error;
         MatFrame frame;
         check(mat_box_init(&frame.box, reinterpret_cast<const Triple *>(data.periodicBoxVectors), model->periodic,
                            &error),

@@ -14,6 +14,15 @@ typedef struct MatHostServices {
     void (*run)(void *host, void (*task)(void *data, int thread), void *data);
 } MatHostServices;
 
+/* For a task whose threads take the next free item until there is none. A short one stays on the calling thread. */
+static inline void mat_host_run_if_worthwhile(const MatHostServices *services, double microseconds,
+                                              void (*task)(void *data, int thread), void *data) {
+    if (microseconds < 200)
+        task(data, 0);
+    else
+        services->run(services->host, task, data);
+}
+
 typedef struct {
     void *(*create)(const MatHostServices *services, MatError *error);
     void (*destroy)(void *engine);

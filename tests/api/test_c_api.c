@@ -265,6 +265,25 @@ static void test_a_meam_dimer_has_its_fitted_energy(void) {
     finish(&run);
 }
 
+static void test_a_dimers_atoms_change_places(void) {
+    Run run;
+    OpenMM_Force *swaps;
+    OpenMMMaterials_SwapStatistics made;
+    long long accepted;
+    double energy;
+    OK(OpenMMMaterials_MonteCarloSwaps_create(300, NULL, 0, &swaps));
+    REFUSED(OpenMMMaterials_MonteCarloSwaps_setFrequency(swaps, -1), "frequency");
+    OK(start(&run, copper_nickel_dimer(), 2));
+    OpenMM_System_addForce(run.system, swaps);
+    OpenMM_Context_reinitialize(run.context, OpenMM_False);
+    REFUSED(OpenMMMaterials_MonteCarloSwaps_attempt(swaps, run.context, 1, &accepted), "positions have not been set");
+    OK(dimer_energy(&run, 0.25, &energy));
+    OK(OpenMMMaterials_MonteCarloSwaps_attempt(swaps, run.context, 5, &accepted));
+    OK(OpenMMMaterials_MonteCarloSwaps_getStatistics(swaps, run.context, &made));
+    CHECK(accepted == 5 && made.trials == 5 && made.isLocal && fabs(made.energyChange) < 1e-9);
+    finish(&run);
+}
+
 int main(void) {
     OK(OpenMMMaterials_loadPlugins(NULL));
     CHECK(OpenMMMaterials_getPluginLoadFailure("Reference") == NULL);
@@ -275,5 +294,6 @@ int main(void) {
     test_a_dimer_relaxes_and_its_box_is_strained();
     test_a_dimer_is_looked_at();
     test_a_meam_dimer_has_its_fitted_energy();
+    test_a_dimers_atoms_change_places();
     return 0;
 }

@@ -5,6 +5,7 @@
 #include "core/meam/meam_potential.h"
 #include "platforms/cpu/cpu_engine.h"
 #include "platforms/cpu/simd/builds.h"
+#include "platforms/host/host_swaps.h"
 #include "platforms/reference/reference_engine.h"
 #include "tests/core/checks.h"
 #include <pthread.h>
@@ -175,6 +176,30 @@ static void test_meam(void) {
     free(potential);
 }
 
+static void test_swaps_do_not_depend_on_the_threads(void) {
+    static const double box[3][3] = {{5.2, 0, 0}, {0, 5.2, 0}, {0, 0, 5.2}};
+    static double swapped[2][COUNT][3];
+    static int particles[COUNT];
+    MatEamPotential *potential = mat_eam_zhou2004((const char *[]){"Ni", "Co"}, 2, &error);
+    MatModel eam = mat_eam_model(potential);
+    eam.num_particles = COUNT, eam.types = types, eam.periodic[0] = eam.periodic[1] = true;
+    for (int i = 0; i < COUNT; i++)
+        types[i] = i % 7 % 2, particles[i] = i;
+    MatSwapModel *model = mat_swap_model_create(&eam, particles, COUNT, &error);
+    for (int k = 0; k < 2; k++) {
+        Host host = {{&host, k ? THREADS : 1, run_on_threads}, 0};
+        MatSwapRun run = {.trials = 3000, .temperature = 1000, .stream = 1};
+        for (int i = 0; i < COUNT; i++)
+            for (int a = 0, rest = i; a < 3; a++, rest /= SIDE)
+                swapped[k][i][a] = 0.26 * (rest % SIDE);
+        CHECK(mat_host_swap(&host.services, &model->model, box, swapped[k], &run, &error));
+        CHECK(run.counts.accepted > 100 && host.wakings > 3);
+    }
+    CHECK(error_of(swapped[0], swapped[1], sizeof swapped[0], 1) == 0);
+    mat_swap_model_destroy(model);
+    mat_eam_destroy(potential);
+}
+
 static void test_charged(MatCoulombMethod method) {
     MatPairTerm term = {.type2 = 1,
                         .form = MAT_FORM_MORSE,
@@ -214,6 +239,7 @@ int main(void) {
     test_eam(MAT_EAM_CD, 2);
     test_eam(MAT_EAM_ADP, 2);
     test_meam();
+    test_swaps_do_not_depend_on_the_threads();
     test_charged(MAT_COULOMB_CUTOFF);
     test_charged(MAT_COULOMB_PME);
     return 0;

@@ -1,6 +1,7 @@
 /* Runs the GPU engine's host side on a stand-in device, and compiles each kernel that it asks for. */
 #include "core/meam/meam_potential.h"
 #include "core/structure/structure_model.h"
+#include "core/swaps/swap_model.h"
 #include "tests/gpu/models.h"
 #include "tests/gpu/stand_in.h"
 
@@ -168,6 +169,13 @@ static void test_every_family_compiles(bool double_precision, bool in_pieces) {
     evaluate(engine, &context, &metal.model, &(MatRequest){.particle_virials = &virials[0][0]});
     mat_gpu_engine_destroy(engine);
     mat_meam_destroy(meam), free(meam);
+
+    metal.model = populate(mat_eam_model(alloy), ATOMS, metal.types, metal.charges);
+    MatSwapModel *swaps = mat_swap_model_create(&metal.model, (int[]){0, 1}, 2, &error);
+    engine = start(&device, ATOMS);
+    evaluate(engine, &context, &swaps->model, &(MatRequest){.swaps = &(MatSwapRun){.trials = 10}});
+    mat_gpu_engine_destroy(engine);
+    mat_swap_model_destroy(swaps);
     mat_pair_field_destroy(field);
     mat_eam_destroy(alloy);
 }

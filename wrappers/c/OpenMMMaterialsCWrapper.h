@@ -352,6 +352,33 @@ typedef struct {
 OpenMMMaterials_Status OpenMMMaterials_relax(OpenMM_Context *context, const OpenMMMaterials_RelaxOptions *options,
                                              MatRelaxResult *result);
 
+/* ---- MonteCarloSwaps ---- */
+
+/* With no elements, it swaps all of them. getElement gives NULL past the last. */
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_create(double temperature, const char *const *elements,
+                                                              int numElements, OpenMM_Force **result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getElement(const OpenMM_Force *force, int index,
+                                                                  const char **result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getTemperature(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_setTemperature(OpenMM_Force *force, double temperature);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getFrequency(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_setFrequency(OpenMM_Force *force, int frequency);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getTrialsPerAtom(const OpenMM_Force *force, double *result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_setTrialsPerAtom(OpenMM_Force *force, double trials);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getRandomNumberSeed(const OpenMM_Force *force, int *result);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_setRandomNumberSeed(OpenMM_Force *force, int seed);
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_attempt(OpenMM_Force *force, OpenMM_Context *context,
+                                                               long long trials, long long *accepted);
+
+typedef struct {
+    long long trials, accepted;
+    double energyChange;
+    bool isLocal;
+} OpenMMMaterials_SwapStatistics;
+
+OpenMMMaterials_Status OpenMMMaterials_MonteCarloSwaps_getStatistics(OpenMM_Force *force, OpenMM_Context *context,
+                                                                     OpenMMMaterials_SwapStatistics *result);
+
 /* ---- Looking at a run ---- */
 
 /* Each fills one value a particle. `numParticles` is the room in the array, and must match the Context. */

@@ -16,6 +16,7 @@ from .platforms import getPluginLoadFailures, getSupportedPlatforms
 from .potential import EAMPotential
 from .pressure import StressBarostat, getPressureTensor, getVirial
 from .relaxation import RelaxResult, relax
+from .swaps import MonteCarloSwaps, SwapStatistics
 from .tables import EAMTables
 from .units import eV
 
@@ -32,11 +33,13 @@ __all__ = [
     "MEAMForce",
     "MEAMPotential",
     "MaterialsForce",
+    "MonteCarloSwaps",
     "Morse",
     "PairForm",
     "PairTerm",
     "RelaxResult",
     "StressBarostat",
+    "SwapStatistics",
     "Tabulated",
     "__version__",
     "eV",

@@ -7,7 +7,7 @@ import openmm
 
 from .._library import FUNCTIONS, fetch, to_context
 from ..force import MaterialsForce
-from ..pressure import StressBarostat
+from ..plugin_force import PluginForce
 
 # These change velocities or the box, and exert no force.
 _EXERT_NO_FORCE = (
@@ -39,9 +39,7 @@ def _forces_with_whole_virial(context: openmm.Context) -> list[MaterialsForce]:
     ours = [MaterialsForce.cast(force) for force in applied if MaterialsForce.isinstance(force)]
     others = [force for force in applied if not MaterialsForce.isinstance(force)]
     unknown = [
-        force.getName()
-        for force in others
-        if not (isinstance(force, _EXERT_NO_FORCE) or StressBarostat.isinstance(force))
+        force.getName() for force in others if not (isinstance(force, _EXERT_NO_FORCE) or PluginForce.isinstance(force))
     ]
     if system.getNumConstraints():
         unknown.append("constraints")
