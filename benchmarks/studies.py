@@ -143,6 +143,7 @@ def swaps(job: Job) -> Measurement:
         before, state = dynamics.measure(steps), context.getState(positions=True, velocities=True)
         if not swaps.getStatistics(context).isLocal:
             return {"atoms": len(crystal), "trials": rate_of(job.min_steps)}
+        rate_of(len(crystal)), dynamics.time(2)  # compiles what a random order needs
         figures = {
             "atoms": len(crystal),
             "trials": rate_of(20 * len(crystal)),

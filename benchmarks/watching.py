@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import numpy as np
 import openmm as mm
 from ase import Atoms
 from openmm import app
@@ -28,11 +29,13 @@ INTERVAL = 1000
 def to_simulation(job: Job) -> Callable[[], app.Simulation]:
     """Makes the Atoms, and returns what takes them through their first step."""
     crystal = job.crystal()
-    atoms = Atoms(crystal.species(), crystal.positions / ANGSTROM, cell=crystal.box / ANGSTROM, pbc=True)
-    velocities = crystal.velocities()
+    atoms = Atoms(
+        np.array(crystal.symbols())[crystal.kinds], crystal.positions / ANGSTROM, cell=crystal.box / ANGSTROM, pbc=True
+    )
+    velocities, path = crystal.velocities(), "library" not in job.workload and job.workload.get("potential")
 
     def make() -> app.Simulation:
-        system, topology, positions = to_openmm(atoms, job.workload.get("potential") or (lambda _: crystal.force()))
+        system, topology, positions = to_openmm(atoms, (path or (lambda _: crystal.force())))
         simulation = app.Simulation(topology, system, mm.VerletIntegrator(job.workload["dt"]), *job.where())
         simulation.context.setPositions(positions)
         simulation.context.setVelocities(velocities)
@@ -113,12 +116,12 @@ def cascade_example(job: Job) -> Measurement:
     cells = round(job.crystal().box[0, 0] / (job.workload["a"] * ANGSTROM))
 
     def run(picoseconds: float) -> Figures:
-        spans: list[tuple[float, float]] = []
+        spans: list[tuple[float, float, int]] = []
 
         def timed_step(integrator: mm.CompoundIntegrator, steps: int) -> None:
             begun = time.perf_counter()
             step(integrator, steps)
-            spans.extend([(begun, time.perf_counter())] * (steps == 25))
+            spans.extend([(begun, time.perf_counter(), steps)] * (1 < steps < 200))
 
         with (
             mock.patch("matplotlib.pyplot.savefig"),
@@ -130,8 +133,8 @@ def cascade_example(job: Job) -> Measurement:
         whole = spans[-1][1] - spans[0][0]
         return {
             "s": whole,
-            "steps": 25 * len(spans),
-            "host_share": 1 - sum(end - begun for begun, end in spans) / whole,
+            "steps": sum(steps for *_, steps in spans),
+            "host_share": 1 - sum(end - begun for begun, end, _ in spans) / whole,
         }
 
     run(0.02)

@@ -63,20 +63,21 @@ def use_bath(elapsed: float) -> float:
     return float(bath.getGlobalVariableByName("stopped")) / EV
 
 
-def atom_positions() -> np.ndarray:
-    return np.asarray(context.getState(positions=True).getPositions(asNumpy=True).value_in_unit(unit.angstrom)) % edge
+def positions_in(state: mm.State) -> np.ndarray:
+    return np.asarray(state.getPositions(asNumpy=True).value_in_unit(unit.angstrom)) % edge
 
 
 stopped, time, times, counts = use_bath(0), 0.0, [], [0]
-for next_look in np.geomspace(0.02, options.time, 25):
+for next_look in np.geomspace(0.05, options.time, 16):
     while time < next_look:
-        elapsed = 25 * verlet.getStepSize().value_in_unit(unit.picosecond)
-        integrator.step(25)
-        stopped += use_bath(elapsed)
-        time += elapsed
+        step = verlet.getStepSize().value_in_unit(unit.picosecond)
+        steps = 25 if step < 0.0005 else 75  # fast atoms change their speed quickly
+        integrator.step(steps)
+        stopped += use_bath(steps * step)
+        time += steps * step
     is_defect = om.getStructureTypes(context) != 1
     if is_defect.sum() >= max(counts):
-        at_peak = atom_positions()[is_defect]
+        peak, peak_defects = context.getState(positions=True), is_defect
     times.append(time)
     counts.append(is_defect.sum())
 
@@ -86,8 +87,10 @@ print(f"lost to the electrons: {stopped:.0f} eV")
 _, (history, picture) = plt.subplots(1, 2, figsize=(10, 4.5), layout="constrained")
 history.semilogx(times, counts[1:])
 history.set(xlabel="time (ps)", ylabel="atoms that are not fcc", title=f"{options.energy:.0f} eV in copper at 100 K")
-picture.scatter(*at_peak[:, 1:].T, s=14, color="lightgray", label="at the peak")
-picture.scatter(*atom_positions()[is_defect, 1:].T, s=14, color="crimson", label="at the end")
+picture.scatter(*positions_in(peak)[peak_defects, 1:].T, s=14, color="lightgray", label="at the peak")
+picture.scatter(
+    *positions_in(context.getState(positions=True))[is_defect, 1:].T, s=14, color="crimson", label="at the end"
+)
 picture.set(xlabel="y (Å)", ylabel="z (Å)", xlim=(0, edge), ylim=(0, edge), aspect="equal")
 picture.legend()
 plt.savefig("cascade.png", dpi=150)

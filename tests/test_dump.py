@@ -97,6 +97,15 @@ def test_a_subset_without_its_crystal(name, tmp_path):
     )
 
 
+def test_a_frame_of_many_blocks_is_whole_and_in_order():
+    from openmm_materials.reporters._rows import Column, Style, lines
+
+    values = np.random.default_rng(0).normal(size=50001)
+    columns = Column(np.arange(len(values)), Style.INTEGER), Column(values, Style.SIGNIFICANT)
+    table = np.loadtxt(b"".join(lines(columns)).decode().splitlines())
+    assert (table[:, 0] == np.arange(len(values))).all() and table[:, 1] == pytest.approx(values, rel=1e-7)
+
+
 @KINDS
 @pytest.mark.filterwarnings("ignore:loadtxt")
 def test_a_perfect_crystal_leaves_a_file_that_opens(name, tmp_path):

@@ -5,11 +5,12 @@ import openmm as mm
 import pytest
 
 import openmm_materials as om
+from harness.accuracy import Results, assert_matches
 from harness.cases import ANGSTROM, EV, MASS
 from harness.platforms import REFERENCE
 from harness.potentials import FAMILIES
 from harness.run import Run, plain
-from harness.structures import SALT_TERMS, SHEAR, crystal, metal, mixed_forces, salt
+from harness.structures import SALT_TERMS, SHEAR, crystal, metal, mixed_forces, salt, with_atom_at
 
 OPEN = (False, False, False)
 CLUSTERS = {
@@ -96,3 +97,20 @@ def test_a_force_with_no_share_by_atom_is_refused():
     bonds.addBond(0, 1, 0.25, 100)
     with pytest.raises(mm.OpenMMException, match="only this plugin's forces"):
         flux_of(Run(REFERENCE, metal(), others=[bonds]))
+
+
+@pytest.mark.platforms("OpenCL", "CUDA")
+@pytest.mark.parametrize("change", ["none", "atom", "box", "element"])
+def test_the_forces_after_it_follow_any_change(platform, change):
+    run = Run(platform, metal()).heat(600).step(3)
+    flux_of(run)
+    case = run.now()
+    if change == "atom":
+        run.move_to(with_atom_at(case, 5, case.positions[5] + 0.02))
+    elif change == "box":
+        run.context.setPeriodicBoxVectors(*(1.002 * case.cell * ANGSTROM))
+    elif change == "element":
+        run.change_to(case.but(species=case.species[::-1]))
+    assert_matches(
+        Results(forces=run.atom_forces()), Results(forces=Run(REFERENCE, run.now()).atom_forces()), platform, "eam"
+    )

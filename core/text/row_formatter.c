@@ -2,10 +2,12 @@
 
 #include <endian.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { DECIMALS = 6, DIGITS = 8, LEAST_PLAIN_EXPONENT = -4 };
+enum { DECIMALS = 6, DIGITS = 8, LEAST_PLAIN_EXPONENT = -4, MOST_THREADS = 4, ROWS_A_THREAD = 4096 };
 
 /* From the least plain exponent on. */
 static const double powers[] = {1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11};
@@ -51,18 +53,54 @@ static char *put_significant(char *text, double value) {
     return put_fixed(text + 1, exponent, 0);
 }
 
-char *mat_format_rows(const double *table, int rows, int columns, const int *styles, const char *const *words,
-                      char *text) {
-    for (int row = 0; row < rows; row++)
+typedef struct {
+    const double *table;
+    int rows, columns;
+    const int *styles;
+    const char *const *words;
+    char *text, *end;
+} Share;
+
+static void *format_share(void *data) {
+    Share *share = data;
+    const int *styles = share->styles, columns = share->columns;
+    const double *table = share->table;
+    char *text = share->text;
+    for (int row = share->rows; row > 0; row--)
         for (int column = 0; column < columns; column++) {
             double value = *table++;
             if (styles[column] == MAT_COLUMN_WORD)
-                text = stpcpy(text, words[(int)value]);
+                text = stpcpy(text, share->words[(int)value]);
             else if (styles[column] != MAT_COLUMN_SIGNIFICANT && fabs(value) < 4e9)
                 text = put_fixed(text, value, styles[column] == MAT_COLUMN_FIXED ? DECIMALS : 0);
             else
                 text = put_significant(text, value);
             *text++ = column + 1 < columns ? ' ' : '\n';
         }
+    share->end = text;
+    return NULL;
+}
+
+char *mat_format_rows(const double *table, int rows, int columns, const int *styles, const char *const *words,
+                      char *text, size_t row_room) {
+    long count =
+        (long)fmax(fmin(fmin(MOST_THREADS, (double)sysconf(_SC_NPROCESSORS_ONLN)), (double)rows / ROWS_A_THREAD), 1);
+    Share shares[MOST_THREADS];
+    pthread_t threads[MOST_THREADS];
+    bool started[MOST_THREADS];
+    for (long k = 0; k < count; k++) {
+        size_t first = rows * k / count, end = rows * (k + 1) / count;
+        shares[k] =
+            (Share){table + first * columns, (int)(end - first), columns, styles, words, text + first * row_room, NULL};
+        started[k] = k > 0 && pthread_create(&threads[k], NULL, format_share, &shares[k]) == 0;
+    }
+    for (long k = 0; k < count; k++) {
+        if (started[k])
+            pthread_join(threads[k], NULL);
+        else
+            format_share(&shares[k]);
+        size_t length = shares[k].end - shares[k].text;
+        text = (char *)memmove(text, shares[k].text, length) + length;
+    }
     return text;
 }

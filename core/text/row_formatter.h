@@ -13,10 +13,10 @@ typedef enum {
     MAT_COLUMN_SIGNIFICANT /* eight digits */
 } MatColumnStyle;
 
-/* `text` needs 20 bytes a number, for a word one more than its length, and 32 more. Returns the end of what was
- * written. */
+/* Writes a line for each row of a table, on a few threads, and returns the end of the text. That needs `row_room` bytes
+ * for each row: 32, and for each column 20 or one more than its longest word. */
 char *mat_format_rows(const double *table, int rows, int columns, const int *styles, const char *const *words,
-                      char *text);
+                      char *text, size_t row_room);
 
 MAT_END_C
 #endif

@@ -28,7 +28,6 @@ add_materials_plugin(CPU CpuPlugin.cpp)
 target_link_libraries(OpenMMMaterialsCPU PRIVATE materials_cpu materials_host)
 
 if(MATERIALS_BUILD_TESTS)
-  find_package(Threads REQUIRED)
   add_executable(test_cpu_engine "${PROJECT_SOURCE_DIR}/tests/cpu/test_cpu_engine.c")
   target_link_libraries(test_cpu_engine PRIVATE materials_cpu materials_reference materials_core Threads::Threads)
   add_test(NAME test_cpu_engine COMMAND test_cpu_engine)

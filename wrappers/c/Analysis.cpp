@@ -32,6 +32,6 @@ OpenMMMaterials_Status OpenMMMaterials_getHeatFlux(OpenMM_Context *context, doub
 }
 
 long long OpenMMMaterials_formatRows(const double *table, int rows, int columns, const int *styles,
-                                     const char *const *words, char *text) {
-    return mat_format_rows(table, rows, columns, styles, words, text) - text;
+                                     const char *const *words, char *text, int rowRoom) {
+    return mat_format_rows(table, rows, columns, styles, words, text, rowRoom) - text;
 }

@@ -391,7 +391,7 @@ OpenMMMaterials_Status OpenMMMaterials_getHeatFlux(OpenMM_Context *context, doub
 
 /* As mat_format_rows. */
 long long OpenMMMaterials_formatRows(const double *table, int rows, int columns, const int *styles,
-                                     const char *const *words, char *text);
+                                     const char *const *words, char *text, int rowRoom);
 
 /* ---- Guarded calls into OpenMM ----
  * OpenMM's own C wrapper aborts the process on any error. Destroy what these return with OpenMM's functions. */

@@ -111,7 +111,8 @@ static void queue_pass(Eam *eam, const MatNeighbors *neighbors, int index) {
                     .forces = true,
                     .observe = frame->settings.want_virial,
                     .curves = eam->passes.force_curves,
-                    .planes = eam->passes.force_planes};
+                    .planes = eam->passes.force_planes,
+                    .keeps_forces = frame->request->heat_flux}; /* a step nearly always follows */
     if (index != PASS_FORCES) {
         int first = frame->settings.want_energy || index == PASS_MIXING ? 0 : mat_count_type_pairs(frame);
         pass = (MatPass){index,
@@ -130,6 +131,8 @@ static void queue(void *state, MatGpuFrame *frame, MatNeighbors *neighbors) {
     size_t plane = frame->settings.members * 4 * mat_gpu_real_size(frame->gpu);
     mat_gpu_reserve(frame->gpu, &eam->arrays.embedded, plane);
     mat_gpu_reserve(frame->gpu, &eam->arrays.extras, eam->passes.force_planes > 1 ? 2 * plane : 0);
+    if (mat_repeat_kept_forces(&eam->passes, neighbors, &client))
+        return;
     do {
         mat_neighbors_queue(neighbors, &client);
         queue_pass(eam, neighbors, PASS_DENSITY);

@@ -75,7 +75,8 @@ typedef struct {
     int rebuilt, relabeled; /* the lists are new; the atoms' types and charges may be */
     int unwrap, dynamics, moving;
     int want_forces, want_energy, want_virial, want_field_energy;
-    int first_sum, unused; /* this kernel's first row of the mirror's sums */
+    int first_sum;       /* this kernel's first row of the mirror's sums */
+    int expects_no_move; /* since the last evaluation. The lists count as stale if an atom has */
 } MatFrameSettings;
 
 /* A slot is a place in OpenMM's arrays, and a particle is the user's index. */

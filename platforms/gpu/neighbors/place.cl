@@ -14,7 +14,7 @@ INLINE real atom_label(const Job *job, int atom) {
 MAT_KERNEL(place_atoms) {
     if (job->frame.rebuilt && job->status->build.trouble)
         return;
-    if (GLOBAL_ID == 0) {
+    if (GLOBAL_ID == 0 && !job->frame.expects_no_move) {
         AXES(k)
             job->status->next_tile[k] = 0;
         job->status->tally = 0;
@@ -36,5 +36,8 @@ MAT_KERNEL(place_atoms) {
     if (!(x[0] * x[0] + x[1] * x[1] + x[2] * x[2] <= job->build.allowed_squared) && !job->frame.rebuilt)
         job->status->build.trouble = MAT_STALE;
     bricks_to_nm(job, g, x);
+    if (job->frame.expects_no_move &&
+        (job->atoms[atom].x != x[0] || job->atoms[atom].y != x[1] || job->atoms[atom].z != x[2]))
+        job->status->build.trouble = MAT_STALE;
     job->atoms[atom] = make_real4(x[0], x[1], x[2], atom_label(job, atom));
 }

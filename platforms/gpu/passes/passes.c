@@ -84,6 +84,14 @@ static Layout lay_out(const MatPasses *passes, const MatNeighbors *neighbors, co
     return layout;
 }
 
+static void launch_delivery(MatPasses *passes, const MatNeighbors *neighbors, const char *kernel) {
+    MatGpu *gpu = neighbors->frame->gpu;
+    MatProgram program = mat_neighbors_program(neighbors);
+    MAT_ADD_PART(&program, pass, MatPassSettings, MAT_PASS_ARRAYS, passes);
+    mat_add_source(&program, MAT_SOURCE_deliver);
+    mat_launch(gpu, &program, kernel, mat_gpu_each_cached(gpu, neighbors->frame->settings.particles));
+}
+
 void mat_queue_pass(MatPasses *passes, const MatNeighbors *neighbors, MatProgram program, const char *source,
                     const MatPass *pass) {
     const MatGpuFrame *frame = neighbors->frame;
@@ -92,7 +100,7 @@ void mat_queue_pass(MatPasses *passes, const MatNeighbors *neighbors, MatProgram
         return;
     const Layout layout = lay_out(passes, neighbors, pass);
     bool holds_forces = pass->forces && neighbors->random_order;
-    if (holds_forces)
+    if (holds_forces || pass->keeps_forces)
         mat_gpu_reserve(gpu, &passes->arrays.held_forces, frame->settings.members * 4 * mat_gpu_real_size(gpu));
     passes->settings.range_squared = mat_real(frame->model->range * frame->model->range);
     passes->settings.publishes = pass->first && !gpu->device.note_published;
@@ -106,6 +114,7 @@ void mat_queue_pass(MatPasses *passes, const MatNeighbors *neighbors, MatProgram
     mat_define(&program, "TYPE_MASK", frame->settings.type_mask);
     mat_define(&program, "SPLIT", layout.split);
     mat_define(&program, "HOLD_FORCES", holds_forces);
+    mat_define(&program, "KEEP_FORCES", pass->keeps_forces);
     mat_define(&program, "FUNCTIONS", passes->num_functions);
     mat_define(&program, "FAST_ROWS", passes->fast_rows);
     mat_define(&program, "FAST_BITS", passes->fast_bits);
@@ -117,10 +126,25 @@ void mat_queue_pass(MatPasses *passes, const MatNeighbors *neighbors, MatProgram
     mat_add_source(&program, MAT_SOURCE_passes);
     mat_gpu_enter_phase(gpu, pass->phase);
     mat_launch(gpu, &program, "run_pass", layout.launch);
-    if (holds_forces && frame->settings.want_forces) {
-        MatProgram delivery = mat_neighbors_program(neighbors);
-        MAT_ADD_PART(&delivery, pass, MatPassSettings, MAT_PASS_ARRAYS, passes);
-        mat_add_source(&delivery, MAT_SOURCE_deliver);
-        mat_launch(gpu, &delivery, "deliver_forces", mat_gpu_each_cached(gpu, frame->settings.particles));
-    }
+    if (holds_forces && frame->settings.want_forces)
+        launch_delivery(passes, neighbors, "deliver_forces");
+    passes->kept_serial = pass->keeps_forces ? frame->settings.serial : 0;
+    passes->kept_box = frame->box;
+}
+
+bool mat_repeat_kept_forces(MatPasses *passes, MatNeighbors *neighbors, const MatListClient *client) {
+    MatGpuFrame *frame = neighbors->frame;
+    MatFrameSettings *settings = &frame->settings;
+    bool may_repeat = passes->kept_serial == settings->serial && neighbors->valid && !settings->relabeled &&
+                      !settings->want_energy && !settings->want_virial;
+    for (int k = 0; k < 9; k++)
+        may_repeat &= passes->kept_box.vectors[k / 3][k % 3] == frame->box.vectors[k / 3][k % 3];
+    if (!may_repeat)
+        return false;
+    settings->expects_no_move = true;
+    mat_neighbors_queue(neighbors, client);
+    settings->expects_no_move = false;
+    passes->settings.publishes = !frame->gpu->device.note_published;
+    launch_delivery(passes, neighbors, "repeat_forces");
+    return !mat_neighbors_must_repeat(neighbors);
 }

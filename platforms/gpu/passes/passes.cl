@@ -123,9 +123,9 @@ INLINE void report_pair(const Job *job, const Stage *stage, int atom, const Atom
 #if FORCES
 INLINE void finish_atom(const Job *job, int atom, const Atom *self, const Sums *sums) {
     int slot = job->slot_of[atom];
-    if (HOLD_FORCES)
+    if (HOLD_FORCES || KEEP_FORCES)
         job->held_forces[atom] = make_real4(sums->pairs.force[0], sums->pairs.force[1], sums->pairs.force[2], 0);
-    else if (job->frame.want_forces)
+    if (!HOLD_FORCES && job->frame.want_forces)
         add_force(job, slot, sums->pairs.force);
     if (OBSERVE) {
         GLOBAL real *virial = job->virials + (size_t)job->particle_of[slot] * 9;

@@ -23,6 +23,9 @@ typedef struct {
     /* mat_upload_fast_rows sets the rest. */
     int fast_rows, fast_bits; /* in a curve, or 0 if none are worth using; and the log of those in an octave */
     double fast_error;        /* the worst force error of any row in use */
+
+    int kept_serial; /* of the evaluation whose forces are held, or 0 */
+    MatBox kept_box;
 } MatPasses;
 
 typedef struct {
@@ -35,6 +38,7 @@ typedef struct {
     int planes;
     bool has_long_lists; /* which are worth sharing among warps when atoms are few */
     bool leaves_room;    /* on each multiprocessor, for the side stream */
+    bool keeps_forces;   /* for mat_repeat_kept_forces */
 } MatPass;
 
 MatListClient mat_passes_as_client(const MatPasses *passes, const MatGpuFrame *frame, bool has_side_stream);
@@ -46,5 +50,9 @@ MatProgram mat_pair_program(const MatNeighbors *neighbors, bool central);
 /* Makes such a program into a pass, with the family's `source` for what a pair adds, and queues it. */
 void mat_queue_pass(MatPasses *passes, const MatNeighbors *neighbors, MatProgram program, const char *source,
                     const MatPass *pass);
+
+/* Gives the last evaluation's forces again, if it kept them, nothing has changed, and no more is wanted. Returns
+ * whether it did. */
+bool mat_repeat_kept_forces(MatPasses *passes, MatNeighbors *neighbors, const MatListClient *client);
 
 #endif

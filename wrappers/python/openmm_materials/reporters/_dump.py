@@ -34,10 +34,8 @@ def _types(frame: Frame) -> dict[str, Column]:
 
 
 def _stresses(frame: Frame) -> dict[str, Column]:
-    return {
-        f"c_stress[{k}]": Column(frame.virials(*pair, -_BAR_A3_IN_EV), Style.SIGNIFICANT)
-        for k, pair in enumerate(_STRESSES, 1)
-    }
+    stresses = frame.virials(_STRESSES, -_BAR_A3_IN_EV)
+    return {f"c_stress[{k}]": Column(values, Style.SIGNIFICANT) for k, values in enumerate(stresses, 1)}
 
 
 _VECTORS = {"{}": "wrapped", "{}u": "unwrapped", "v{}": "velocities", "f{}": "forces"}

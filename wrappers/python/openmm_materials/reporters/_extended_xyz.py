@@ -70,7 +70,7 @@ def _format(frame: Frame, wrap: bool, velocities: bool) -> Iterator[bytes]:
         "species:S": [Column(numbers, Style.WORD, SYMBOLS)],
         "pos:R": [Column(values, Style.FIXED) for values in (frame.wrapped if wrap else frame.unwrapped).T],
         "energies:R": [Column(frame.energies, Style.SIGNIFICANT)],
-        "stresses:R": [Column(frame.virials(*pair, -1 / volume), Style.SIGNIFICANT) for pair in _VOIGT],
+        "stresses:R": [Column(values, Style.SIGNIFICANT) for values in frame.virials(_VOIGT, -1 / volume)],
     }
     if velocities:
         properties["velo:R"] = [Column(values, Style.SIGNIFICANT) for values in frame.velocities.T]

@@ -70,10 +70,13 @@ class Frame:
     def energies(self) -> Floats:
         return np.asarray(self._energies.sum(axis=0) / KJ_PER_MOL_IN_EV)
 
-    def virials(self, first: int, second: int, factor: float) -> Floats:
-        """One component of the symmetric part, times a factor."""
-        doubled = sum(tensors[:, first, second] + tensors[:, second, first] for tensors in self._virials)
-        return np.asarray(doubled * (factor / (2 * KJ_PER_MOL_IN_EV)))
+    def virials(self, components: Sequence[tuple[int, int]], factor: float) -> Floats:
+        """A row for each of some components of the symmetric part, times a factor."""
+        weights = np.zeros((len(components), 3, 3))
+        for weight, (first, second) in zip(weights, components, strict=True):
+            weight[first, second] += factor / (2 * KJ_PER_MOL_IN_EV)
+        weights += weights.swapaxes(1, 2)
+        return np.asarray(functools.reduce(np.add, self._virials).reshape(-1, 9) @ weights.reshape(-1, 9).T).T
 
     @property
     def charges(self) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._library import FUNCTIONS, address, to_strings
 from ..units import Floats
 
-BLOCK = 1 << 12  # few enough to stay in the cache
+BLOCK = 1 << 14  # few enough to stay in the cache
 
 
 class Style(enum.IntEnum):
@@ -37,9 +37,9 @@ def lines(columns: Sequence[Column]) -> Iterator[bytes]:
     words = [("_".join(word.split()) or "_").encode() for column in columns for word in column.words]
     first_words = np.cumsum([0, *(len(column.words) for column in columns[:-1])])
     styles = np.array([column.style for column in columns], np.intc)
-    strings, room = to_strings(words), max([20, *(len(word) + 1 for word in words)])
+    strings, room = to_strings(words), 32 + len(columns) * max([20, *(len(word) + 1 for word in words)])
+    text = np.empty(BLOCK * room, np.uint8)
     for table in blocks(columns):
-        table += np.where(styles == Style.WORD, first_words, 0)
-        text = np.empty(table.size * room + 32, np.uint8)
-        length = FUNCTIONS["formatRows"](address(table), *table.shape, address(styles), strings, address(text))
+        table[:, styles == Style.WORD] += first_words[styles == Style.WORD]
+        length = FUNCTIONS["formatRows"](address(table), *table.shape, address(styles), strings, address(text), room)
         yield text[:length].tobytes()
