@@ -131,8 +131,8 @@ def test_trials_at_once_give_dimers_the_law_of_mass_action(platform):
 
     run, swaps = swapping(platform, case, kelvin)
     start, counts = run.now(), np.zeros(3)
-    swaps.attempt(run.context, 120000)
-    for _ in range(4):
+    swaps.attempt(run.context, 240000)
+    for _ in range(6):
         swaps.attempt(run.context, 20000)
         nickel = np.bincount(sites_of(run, start)[:9000] // 2, minlength=len(centers))
         counts += np.bincount(nickel)

@@ -64,6 +64,6 @@ typedef struct {
     X(int, can_swap)  /* the rest are for a GPU alone. This is by particle */                                          \
     X(double, places) /* by site: its position */                                                                      \
     X(int, turns)     /* likewise: its cell, and its turn there */                                                     \
-    X(int, unsorted)  /* `binned`, before each cell is put in order */
+    X(int, unsorted)  /* the particles of `binned`, before each cell is put in order */
 
 #endif

@@ -46,17 +46,17 @@ MAT_KERNEL(plan_trials) {
 MAT_KERNEL(scatter_sites) {
     int site = GLOBAL_ID;
     if (site < job->frame.members && job->turns[2 * site] >= 0)
-        job->unsorted[job->starts[job->turns[2 * site]] + job->turns[2 * site + 1]] = site;
+        job->unsorted[job->starts[job->turns[2 * site]] + job->turns[2 * site + 1]] = particle_of_atom(job, site);
 }
 
-/* The turns depend on timing, and the draws must not. */
+/* The turns and the numbering of sites depend on timing, and the draws must not. */
 MAT_KERNEL(order_sites) {
-    int index = GLOBAL_ID;
-    if (index >= job->starts[count_cells(job)])
+    int site = GLOBAL_ID;
+    if (site >= job->frame.members || job->turns[2 * site] < 0)
         return;
-    int site = job->unsorted[index], cell = job->turns[2 * site], place = job->starts[cell];
+    int particle = particle_of_atom(job, site), cell = job->turns[2 * site], place = job->starts[cell];
     for (int k = job->starts[cell]; k < job->starts[cell + 1]; k++)
-        place += job->unsorted[k] < site;
+        place += job->unsorted[k] < particle;
     job->binned[place] = site;
 }
 
