@@ -12,10 +12,12 @@
  *
  * A tag is a number for an atom, times MAT_MEAM_MAX_ELEMENTS, plus its element. */
 
-#define FOR_LANE(m, count) for (int m = team->lane; (m) < (count); (m) += TEAM)
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare names.
+#define FOR_LANE(m, count) for (int m = team->lane; m < (count); m += TEAM)
 #define FOR_AXES(a)                                                                                                    \
     UNROLL                                                                                                             \
-    for (int a = 0; (a) < 3; (a)++)
+    for (int a = 0; a < 3; a++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define element_in(tag) ((tag) % MAT_MEAM_MAX_ELEMENTS)
 
 /* A key for sorting is a squared distance in this many steps of the range's, and then a place in the atom's list.

@@ -151,7 +151,7 @@ static double gaussian(double seed, long long step, int index) {
 /* Adds the freedoms' strain to that which the rates impose, whose effect on the pressure it makes up for at once. */
 static void add_response(MatBarostat *barostat, const MatFreedoms *freedoms, const double pressure[N], double volume,
                          long long step, double strain[N]) {
-    double lower[N][N], drift[N], noise[N], largest = 0;
+    double lower[N][N] = {{0}}, drift[N] = {0}, noise[N] = {0}, largest = 0;
     if (!factor_stiffness(barostat, freedoms, lower))
         return;
     for (int i = 0; i < freedoms->count; i++) {

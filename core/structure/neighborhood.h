@@ -11,7 +11,7 @@ typedef struct {
 #define BODY_CENTERED 14
 
 INLINE void start_neighborhood(Neighborhood *near, MatStructureSettings settings) {
-    near->wanted = settings.centrosymmetry_neighbors ? settings.centrosymmetry_neighbors : BODY_CENTERED;
+    near->wanted = settings.centrosymmetry_neighbors > 0 ? settings.centrosymmetry_neighbors : BODY_CENTERED;
     near->count = 0;
 }
 

@@ -15,11 +15,13 @@
 #define SUMS (job->swap.sums)
 #endif
 #define STATE (1 + SUMS)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare names.
 #define EACH_SUM(k)                                                                                                    \
     UNROLL                                                                                                             \
-    for (int k = 0; (k) < SUMS; (k)++)
-
-#define EACH_WAY(k, ways) for (int k = 0; (k) < ((ways).count < AT_ONCE ? (ways).count : AT_ONCE); (k)++)
+    for (int k = 0; k < SUMS; k++)
+#define EACH_WAY(k, ways) for (int k = 0; k < ((ways).count < AT_ONCE ? (ways).count : AT_ONCE); k++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* ---- Energies ---- */
 
@@ -170,11 +172,16 @@ typedef struct {
     int stride;
 } Log;
 
+/* Where two images of a site may be in one list, two threads could change it at once. */
+INLINE int changing_lanes(const Job *job) {
+    return job->swap.has_twins ? 1 : TEAM; // NOLINT(bugprone-branch-clone): the host's TEAM is 1.
+}
+
 INLINE Log start_log(const Job *job, const Team *team, int pair, int half_trial) {
     Log log;
     log.first =
         job->logs + (2 * (size_t)pair + half_trial) * MAT_SWAP_LOG_DOUBLES(job->swap) / 2 + team->lane * (1 + STATE);
-    log.next = log.first, log.stride = (job->swap.has_twins ? 1 : TEAM) * (1 + STATE);
+    log.next = log.first, log.stride = changing_lanes(job) * (1 + STATE);
     return log;
 }
 
@@ -214,7 +221,7 @@ INLINE double tell_neighbor(const Job *job, int site, int from, int to, const Wa
  * neighbor. */
 INLINE double transmute(const Job *job, const Team *team, int site, int from, int to, Log *log) {
     double change = 0, own[MAT_SWAP_ADP_SUMS] = {0};
-    int lanes = job->swap.has_twins ? 1 : TEAM;
+    int lanes = changing_lanes(job);
     for (int piece = 0; piece < count_lists(job); piece++) {
         const SiteList list = list_of_site(job, site, piece);
         for (int first = team->lane < lanes ? team->lane : list.length; first < list.length; first += AT_ONCE * lanes) {

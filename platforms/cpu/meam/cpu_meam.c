@@ -14,9 +14,10 @@ typedef struct {
     const MatCpuJob *job;
 } Meam;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a name.
 #define EACH(Type, item, buffer)                                                                                       \
-    for (Type *item = (buffer).data; (size_t)(item - (Type *)(buffer).data) < (buffer).bytes / sizeof(Type);           \
-         item++) // NOLINT(bugprone-macro-parentheses)
+    for (Type *item = (buffer).data; (size_t)(item - (Type *)(buffer).data) < (buffer).bytes / sizeof(Type); item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void destroy(void *state) {
     Meam *meam = state;
