@@ -4,6 +4,7 @@ import fcntl
 import itertools
 import os
 import tarfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,12 @@ def pytest_runtest_setup(item):
         pytest.skip("takes the whole GPU: run it with `pytest -m alone`")
     if item.get_closest_marker("slow") and "slow" not in item.config.option.markexpr:
         pytest.skip("takes minutes: run it with `pytest -m slow`")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count:5} skipped: {reason.removeprefix('Skipped: ')}")
 
 
 @pytest.fixture

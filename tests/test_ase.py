@@ -208,7 +208,7 @@ def test_bad_arguments():
         Calculator(ALLOY, platform="CPU", precision="double")
     with pytest.raises(ValueError, match="one of Reference"):
         Calculator(ALLOY, platform="cuda")
-    with pytest.raises(TypeError, match="Expected an EAMPotential"):
+    with pytest.raises(TypeError, match="Expected a potential"):
         Calculator(["Cu"])
 
 
