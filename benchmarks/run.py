@@ -12,7 +12,6 @@ import argparse
 import itertools
 import json
 import multiprocessing
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -42,15 +41,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=f"scenarios:\n{scenarios}", formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    add, data = parser.add_argument, os.environ.get("OPENMM_MATERIALS_DATA")
+    add = parser.add_argument
     add("names", nargs="*", default=["workloads"])
-    add(
-        "--workloads",
-        type=Path,
-        default=data and Path(data, "workloads.json"),
-        required=not data,
-        help="workloads.json, with potentials/ beside it (default: in $OPENMM_MATERIALS_DATA)",
-    )
+    add("--workloads", type=Path, default=Path(__file__).with_name("workloads.json"), help="the systems to time")
     add("--platform", help="default: the fastest present")
     add("--sizes", type=commas, help="such as 500,4000,32k,256k,2M,20M (default: each scenario's own)")
     add("--precision", type=commas, default=["single"], help="any of single,mixed,double, on a GPU")

@@ -12,6 +12,7 @@ from openmm import unit
 from openmm.app import element
 
 import openmm_materials as om
+from fetch_potentials import FOLDER
 from openmm_materials.element_force import Potential, force_for
 
 EV = 96.48533212331
@@ -26,13 +27,10 @@ Workload = dict[str, Any]
 
 
 def read_workloads(path: Path) -> dict[str, Workload]:
-    """Those for MEAM are in a file beside the others."""
-    workloads: dict[str, Workload] = {}
-    for each in path, *path.parent.glob("meam_" + path.name):
-        workloads |= json.loads(each.read_text(encoding="utf-8"))["workloads"]
+    workloads: dict[str, Workload] = json.loads(path.read_text(encoding="utf-8"))["workloads"]
     for workload in workloads.values():
         for key in {"potential", "library"} & set(workload):
-            workload[key] = path.parent / "potentials" / workload[key]
+            workload[key] = FOLDER / workload[key]
     return workloads
 
 
@@ -100,6 +98,8 @@ class Crystal:
         return system
 
     def potential(self) -> Any:
+        if not self.workload["potential"].exists():
+            raise FileNotFoundError(f"{self.workload['potential']} is missing: run benchmarks/fetch_potentials.py")
         if "library" in self.workload:
             return om.MEAMPotential.read(*(self.workload[key] for key in ("library", "potential", "library_elements")))
         return om.EAMPotential.read(self.workload["potential"])

@@ -63,7 +63,7 @@ def platform(request):
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder with cases.json, workloads.json and the published potential files."""
+    """The folder with cases.json and the published potential files."""
     folder = os.environ.get("OPENMM_MATERIALS_DATA")
     if not folder:
         pytest.skip("needs the published potential files: set OPENMM_MATERIALS_DATA")
