@@ -1,6 +1,7 @@
 """Published potentials: LAMMPS's results for 25 small systems, and every file on the platforms that resample it."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import openmm as mm
@@ -12,6 +13,7 @@ from harness.cases import Case
 from harness.run import Run, reference
 from harness.structures import draw, metal
 
+PAIR_CASES = sorted((Path(__file__).parent / "data" / "pair_cases").glob("*.json"))  # these need no potential file
 NAMES = [
     "eam_copper",
     "eam_one_atom_cell",
@@ -28,14 +30,6 @@ NAMES = [
     "adp_nickel",
     "adp_three_elements",
     "cd_iron_chromium",
-    "pair_dsf",
-    "pair_wolf",
-    "pair_debye",
-    "pair_pme_salt",
-    "pair_pme_quartz",
-    "pair_bonded_cutoff",
-    "pair_bonded_dsf",
-    "pair_bonded_pme",
     "both_zbl_close_pair",
     "both_uranium_dioxide",
 ]
@@ -47,13 +41,10 @@ def cases(data):
 
 
 def test_no_case_is_left_out(cases):
-    assert sorted(cases) == sorted(NAMES)
+    assert sorted(cases) == sorted(NAMES + [path.stem for path in PAIR_CASES])
 
 
-@pytest.mark.all_precisions
-@pytest.mark.parametrize("name", NAMES)
-def test_case_matches_lammps(platform, name, cases, wild):
-    entry = cases[name]
+def assert_matches_lammps(platform, entry, wild=None):
     case = Case(
         cell=np.array(entry["cell"]),
         positions=np.array(entry["positions"]),
@@ -64,6 +55,18 @@ def test_case_matches_lammps(platform, name, cases, wild):
     )
     expected = Results(**{quantity: np.array(values) for quantity, values in entry["expected"].items()})
     Run(platform, case).assert_matches(expected)
+
+
+@pytest.mark.all_precisions
+@pytest.mark.parametrize("name", NAMES)
+def test_case_matches_lammps(platform, name, cases, wild):
+    assert_matches_lammps(platform, cases[name], wild)
+
+
+@pytest.mark.all_precisions
+@pytest.mark.parametrize("path", PAIR_CASES, ids=lambda path: path.stem)
+def test_pair_case_matches_lammps(platform, path):
+    assert_matches_lammps(platform, json.loads(path.read_text()))
 
 
 @pytest.mark.platforms("CPU", "CUDA:single")
