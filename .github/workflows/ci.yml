@@ -1,0 +1,18 @@
+name: CI
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: debian:bookworm
+    timeout-minutes: 90
+    steps:
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run
