@@ -45,7 +45,7 @@ RUNS = {
     "thermal_conductivity": ("--cells 3 --steps 20000", {"temperature": (650, 1150), "conductivity": (0.1, 4.5)}),
     "nanoindentation": ("--width 24 --steps 30", {"largest load": (30, 200), "atoms in the dump": (0.5, 12)}),
     "short_range_order": (
-        "--cells 5 --steps 1000 --temperatures 400",
+        "--cells 5 --steps 5000 --temperatures 400",
         {"Ni-Pd at 400 K": (0.2, 0.9), "Cu-Pd at 400 K": (-0.6, -0.1)},
     ),
     "segregation": ("--width 6 --steps 1000", {"copper in the surfaces": (25, 55), "copper inside": (5.5, 9)}),
