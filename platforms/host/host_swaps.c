@@ -43,6 +43,8 @@ typedef struct {
 
 INLINE SiteList list_of_site(const Job *job, int site, int piece) {
     (void)piece;
+    for (int place = 0; place < job->near.lists[site].length; place += 16) /* a cache line at a time */
+        __builtin_prefetch(job->near.lists[site].points + place);
     const MatCells *cells = &job->near.cells;
     return (SiteList){
         job->near.lists[site].points, job->near.lists[site].length, {cells->x[site], cells->y[site], cells->z[site]}};
@@ -64,9 +66,9 @@ typedef struct {
     atomic_int next;
 } Work;
 
-INLINE void work_with(Work *work, int sums) {
+INLINE void work_with(Work *work, int sums, int hosts) {
     Job job = work->job;
-    job.swap.sums = sums; /* which the compiler then knows */
+    job.swap.sums = sums, job.swap.hosts = hosts; /* which the compiler then knows */
     const MatCells *cells = &job.near.cells;
     for (int first; work->starts_sites && (first = SITES_AT_ONCE * work->next++) < cells->num_points;)
         for (int site = first; site < first + SITES_AT_ONCE && site < cells->num_points; site++)
@@ -77,12 +79,15 @@ INLINE void work_with(Work *work, int sums) {
 }
 
 INLINE void work_on(Work *work) {
-    if (work->job.swap.sums == MAT_SWAP_PLAIN_SUMS)
-        work_with(work, MAT_SWAP_PLAIN_SUMS);
-    else if (work->job.swap.sums == MAT_SWAP_CD_SUMS)
-        work_with(work, MAT_SWAP_CD_SUMS);
+    const int sums = work->job.swap.sums, hosts = work->job.swap.hosts;
+    if (sums == MAT_SWAP_PLAIN_SUMS && hosts == 1)
+        work_with(work, MAT_SWAP_PLAIN_SUMS, 1);
+    else if (sums == MAT_SWAP_PLAIN_SUMS)
+        work_with(work, MAT_SWAP_PLAIN_SUMS, hosts);
+    else if (sums == MAT_SWAP_CD_SUMS)
+        work_with(work, MAT_SWAP_CD_SUMS, hosts);
     else
-        work_with(work, MAT_SWAP_ADP_SUMS);
+        work_with(work, MAT_SWAP_ADP_SUMS, hosts);
 }
 
 #ifdef __x86_64__
